@@ -1,0 +1,43 @@
+import {
+  activityUpTo,
+  type Enrolment,
+  isEnrolledOn,
+  type Mark,
+  marksUpTo,
+  type Offering,
+  type OfferingOutline,
+} from "../domain/offering.ts";
+
+/** One enrolment's coursework. It can be empty. */
+export type Bag = Omit<Enrolment, "marks"> & { instances: Mark[] };
+
+/** The bags of one offering. Its assessments leave out the final examination. */
+export type Cohort = OfferingOutline & { bags: Bag[] };
+
+/** A cohort as it stood on one day: all that features may see. */
+export type CohortOnDay = Cohort & { asOfDay: number };
+
+export function buildBags({ enrolments, ...outline }: Offering): Cohort {
+  const coursework = outline.assessments.filter((assessment) => assessment.kind !== "exam");
+  const position = outline.assessments.map((assessment) => coursework.indexOf(assessment));
+  const bags = enrolments.map(({ marks, ...enrolment }) => ({
+    ...enrolment,
+    instances: marks
+      .filter((mark) => position[mark.assessment] !== -1)
+      .map((mark) => ({ ...mark, assessment: position[mark.assessment]! })),
+  }));
+  return { ...outline, assessments: coursework, bags };
+}
+
+/** Keeps the students enrolled on `day` and what they had done by then. Outcomes stay, as the labels to learn. */
+export function cohortOn(cohort: Cohort, day: number): CohortOnDay {
+  const bags = cohort.bags
+    .filter((bag) => isEnrolledOn(bag, day))
+    .map((bag) => ({
+      ...bag,
+      leftDay: null,
+      instances: marksUpTo(bag.instances, day),
+      activity: activityUpTo(bag.activity, day),
+    }));
+  return { ...cohort, asOfDay: day, bags };
+}
