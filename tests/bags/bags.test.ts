@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { buildBags, cohortOn } from "../../shared/bags/bags.ts";
 import { assessment, enrolment, mark, offering } from "../helpers/offerings.ts";
