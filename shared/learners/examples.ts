@@ -1,0 +1,32 @@
+import type { Examples, Matrix, TrainingSet } from "./learner.ts";
+
+export function selectRows({ columns, values }: Matrix, rows: ArrayLike<number>): Matrix {
+  const selected = new Float32Array(rows.length * columns);
+  for (let index = 0; index < rows.length; index++) {
+    const start = rows[index]! * columns;
+    selected.set(values.subarray(start, start + columns), index * columns);
+  }
+  return { rows: rows.length, columns, values: selected };
+}
+
+/** The given examples in the given order, each with its bag. */
+export function selectExamples({ features, bags }: Examples, rows: number[]): Examples {
+  if (!bags) return { features: selectRows(features, rows) };
+  const offsets = new Int32Array(rows.length + 1);
+  const instances: number[] = [];
+  rows.forEach((row, index) => {
+    for (let instance = bags.offsets[row]!; instance < bags.offsets[row + 1]!; instance++) instances.push(instance);
+    offsets[index + 1] = instances.length;
+  });
+  return { features: selectRows(features, rows), bags: { offsets, instances: selectRows(bags.instances, instances) } };
+}
+
+export function selectTraining(data: TrainingSet, rows: number[]): TrainingSet {
+  const { labels, weights, groups } = data;
+  return {
+    ...selectExamples(data, rows),
+    labels: new Uint8Array(rows.map((row) => labels[row]!)),
+    weights: weights && new Float32Array(rows.map((row) => weights[row]!)),
+    groups: groups && new Int32Array(rows.map((row) => groups[row]!)),
+  };
+}
