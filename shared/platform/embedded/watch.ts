@@ -1,0 +1,114 @@
+import { type FSWatcher, watch } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { messageOf } from "../../domain/errors.ts";
+import type { ObjectInfo } from "../ports.ts";
+import { infoOf, statOf, unlessMissing, walk } from "./folder.ts";
+import type { EmbeddedPlatform } from "./platform.ts";
+
+/** A file is reported once it looks the same on two ticks running, since a copy shows before it is whole. */
+const TICK_MS = 80;
+const RETRY_MS = 1000;
+/** Notifications overflow, and network drives send none, so everything is also looked over this often. */
+const SWEEP_MS = 15_000;
+const REPORTED = "embedded#reported-uploads";
+
+/**
+ * The twin of S3's Object Created event: reports each new or changed file under uploads/ at least once, also those
+ * that came while nothing watched. A report that fails is made again. Returns the function that stops it.
+ */
+export function watchUploads(platform: EmbeddedPlatform, onObject: (object: ObjectInfo) => Promise<void>): () => void {
+  const root = join(platform.folder, "uploads");
+  const watchers = new Map<string, FSWatcher>();
+  const touched = new Set<string>();
+  const settling = new Map<string, string>();
+  let reported = new Map<string, string>();
+  let sweepAt = 0;
+  let stopped = false;
+  let timer = setTimeout(tick);
+
+  function watchFolder(folder: string): void {
+    // A folder that was removed and made again needs a new watcher.
+    const previous = watchers.get(folder);
+    try {
+      const watcher = unlessMissing(() =>
+        watch(folder, (_change, name) => {
+          if (name) touched.add(relative(root, join(folder, name)).replaceAll(sep, "/"));
+          else sweepAt = 0;
+        }),
+      );
+      if (watcher) watchers.set(folder, watcher.on("error", sweepSoon));
+    } catch {
+      // The system is out of watchers.
+      sweepSoon();
+    }
+    previous?.close();
+  }
+
+  function sweepSoon(): void {
+    sweepAt = Math.min(sweepAt, Date.now() + RETRY_MS);
+  }
+
+  function touchUnreported(prefix: string): Set<string> {
+    const present = new Set<string>();
+    for (const { key, etag } of walk(root, prefix, watchFolder)) {
+      present.add(key);
+      if (reported.get(key) !== etag) touched.add(key);
+    }
+    return present;
+  }
+
+  async function sweep(): Promise<void> {
+    sweepAt = Date.now() + SWEEP_MS;
+    reported = new Map((await platform.table.query<string>(REPORTED)).map((row) => [row.sort, row.value]));
+    if (stopped) return;
+    for (const [folder, watcher] of watchers) {
+      if (statOf(folder)) continue;
+      watcher.close();
+      watchers.delete(folder);
+    }
+    const present = touchUnreported("");
+    const gone = [...reported.keys()].filter((key) => !present.has(key));
+    if (gone.length > 0) await platform.table.deleteMany(gone.map((sort) => ({ partition: REPORTED, sort })));
+  }
+
+  async function look(key: string): Promise<void> {
+    const path = join(root, key);
+    const object = infoOf(path, key);
+    const lastSeen = settling.get(key);
+    settling.delete(key);
+    if (!object) {
+      if (statOf(path)?.isDirectory()) touchUnreported(`${key}/`);
+    } else if (object.etag === lastSeen) {
+      await onObject(object);
+      reported.set(key, object.etag);
+      if (!stopped) await platform.table.put({ partition: REPORTED, sort: key }, object.etag);
+    } else if (object.etag !== reported.get(key)) {
+      settling.set(key, object.etag);
+    }
+  }
+
+  function warnAndRetry(error: unknown): void {
+    if (!stopped) process.emitWarning(`An upload could not be announced, and will be tried again: ${messageOf(error)}`);
+    sweepSoon();
+  }
+
+  async function tick(): Promise<void> {
+    if (Date.now() >= sweepAt) await sweep().catch(warnAndRetry);
+    for (const key of settling.keys()) touched.add(key);
+    // What a new folder holds joins the set while it is being read, and so gets its first look in this tick.
+    const looked = new Set<string>();
+    for (const key of touched) {
+      if (stopped || looked.has(key)) continue;
+      looked.add(key);
+      touched.delete(key);
+      await look(key).catch(warnAndRetry);
+    }
+    if (!stopped) timer = setTimeout(tick, TICK_MS);
+  }
+
+  return () => {
+    stopped = true;
+    clearTimeout(timer);
+    for (const watcher of watchers.values()) watcher.close();
+  };
+}
