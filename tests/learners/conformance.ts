@@ -27,11 +27,11 @@ const areProbabilities = (predicted) => predicted.every((p) => p >= 0 && p <= 1)
 
 /** What every learner must do. `settings` override its defaults; `bags` is for a multiple-instance learner. */
 export function describeLearner(learner, { settings = {}, bags = false } = {}) {
-  const fit = async (data, seed = 1) => learner.fit(data, { ...learner.defaults, ...settings }, seed);
+  const train = async (data, seed = 1) => learner.fit(data, { ...learner.defaults, ...settings }, seed);
   const training = syntheticSet(400, 1, { bags });
   const unseen = syntheticSet(200, 2, { bags });
   let fitting = null;
-  const fitted = () => (fitting ??= fit(training));
+  const fitted = () => (fitting ??= train(training));
 
   describe(`${learner.name} as a learner`, () => {
     it("learns a plain signal", async () => {
@@ -39,7 +39,7 @@ export function describeLearner(learner, { settings = {}, bags = false } = {}) {
     });
 
     it("repeats itself when refitted, and leaves its data as it was", async () => {
-      expect(await fit(training)).toEqual(await fitted());
+      expect(await train(training)).toEqual(await fitted());
       expect(training).toEqual(syntheticSet(400, 1, { bags }));
     });
 
@@ -58,7 +58,7 @@ export function describeLearner(learner, { settings = {}, bags = false } = {}) {
     });
 
     it("learns from data with missing values", async () => {
-      const state = await fit(syntheticSet(400, 4, { bags, missing: 0.15 }));
+      const state = await train(syntheticSet(400, 4, { bags, missing: 0.15 }));
       const gappy = syntheticSet(200, 5, { bags, missing: 0.15 });
       const predicted = learner.predict(JSON.parse(JSON.stringify(state)), gappy);
       expect(areProbabilities(predicted)).toBe(true);
@@ -70,7 +70,7 @@ export function describeLearner(learner, { settings = {}, bags = false } = {}) {
     });
 
     it.each([0, 1])("leans to class %i when it has seen no other", async (label) => {
-      const state = await fit({ ...training, labels: new Uint8Array(400).fill(label) });
+      const state = await train({ ...training, labels: new Uint8Array(400).fill(label) });
       const predicted = learner.predict(JSON.parse(JSON.stringify(state)), unseen);
       expect(areProbabilities(predicted)).toBe(true);
       expect(Math.abs(mean(predicted) - label)).toBeLessThan(0.2);
@@ -80,7 +80,7 @@ export function describeLearner(learner, { settings = {}, bags = false } = {}) {
       const flipped = (row) => row % 3 > 0;
       const labels = training.labels.map((label, row) => (flipped(row) ? 1 - label : label));
       const weights = Float32Array.from(labels, (_, row) => (flipped(row) ? 0.01 : 3));
-      const state = await fit({ ...training, labels, weights });
+      const state = await train({ ...training, labels, weights });
       expect(accuracy(learner.predict(state, unseen), unseen.labels)).toBeGreaterThan(0.8);
     });
   });
