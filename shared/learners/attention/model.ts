@@ -1,0 +1,107 @@
+/** The trained network and its forward pass. Scoring imports this file, so nothing here may lead to TensorFlow. */
+import type { Examples, Matrix } from "../learner.ts";
+import { type Encoding, encode } from "./encoding.ts";
+
+/** Each is a matrix with a row for every input and a column for every output. */
+export type Layers<T> = {
+  /** An instance to its embedding. */
+  embed: T;
+  /** An embedding to the two halves of gated attention, and their product to a score. */
+  content: T;
+  gate: T;
+  score: T;
+  /** The flat features and the pooled embedding, both to the hidden layer. */
+  flat: T;
+  pooled: T;
+  /** The hidden layer to the log-odds, and a direct path from the flat features that carries the bias. */
+  output: T;
+  direct: T;
+};
+
+export type AttentionState = {
+  encodings: { features: Encoding; instances: Encoding };
+  layers: Layers<number[][]>;
+};
+
+/** Examples as the network takes them. */
+export type Inputs = { features: Matrix; instances: Matrix; offsets: Int32Array };
+
+/** Examples without bags count as having empty ones. */
+export function bagsOf({ features, bags }: Examples): NonNullable<Examples["bags"]> {
+  const instances = { rows: 0, columns: 0, values: new Float32Array() };
+  return bags ?? { offsets: new Int32Array(features.rows + 1), instances };
+}
+
+export function inputsOf(encodings: AttentionState["encodings"], examples: Examples): Inputs {
+  const { offsets, instances } = bagsOf(examples);
+  return {
+    features: encode(encodings.features, examples.features),
+    instances: encode(encodings.instances, instances),
+    offsets,
+  };
+}
+
+export function rowsOf({ columns, values }: Matrix, from: number, to = from + 1): Float32Array {
+  return values.subarray(from * columns, to * columns);
+}
+
+const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
+
+function addProduct(sums: Float64Array, input: Float32Array | Float64Array, layer: number[][]): Float64Array {
+  for (let from = 0; from < input.length; from++) {
+    const value = input[from]!;
+    if (value === 0) continue;
+    const weights = layer[from]!;
+    for (let to = 0; to < sums.length; to++) sums[to]! += value * weights[to]!;
+  }
+  return sums;
+}
+
+function rectify(values: Float64Array): Float64Array {
+  for (let at = 0; at < values.length; at++) if (values[at]! < 0) values[at] = 0;
+  return values;
+}
+
+function predict({ encodings, layers }: AttentionState, examples: Examples): Float64Array {
+  const { features, instances, offsets } = inputsOf(encodings, examples);
+  const [embedding, pooled] = [new Float64Array(layers.pooled.length), new Float64Array(layers.pooled.length)];
+  const [content, gate] = [new Float64Array(layers.score.length), new Float64Array(layers.score.length)];
+  const hidden = new Float64Array(layers.output.length);
+  const logit = new Float64Array(1);
+
+  function attentionScore(): number {
+    addProduct(content.fill(0), embedding, layers.content);
+    addProduct(gate.fill(0), embedding, layers.gate);
+    let score = 0;
+    for (let unit = 0; unit < gate.length; unit++) {
+      score += Math.tanh(content[unit]!) * sigmoid(gate[unit]!) * layers.score[unit]![0]!;
+    }
+    return score;
+  }
+
+  /** Every bag also holds a blank, with a score of 0 and no content, which takes all of an empty bag's attention. */
+  function pool(example: number): Float64Array {
+    pooled.fill(0);
+    let logTotal = 0;
+    for (let row = offsets[example]!; row < offsets[example + 1]!; row++) {
+      rectify(addProduct(embedding.fill(0), rowsOf(instances, row), layers.embed));
+      const score = attentionScore();
+      // A running softmax: this instance's share of the attention given so far.
+      const share = sigmoid(score - logTotal);
+      for (let unit = 0; unit < pooled.length; unit++) pooled[unit]! += share * (embedding[unit]! - pooled[unit]!);
+      logTotal = Math.max(score, logTotal) + Math.log1p(Math.exp(-Math.abs(score - logTotal)));
+    }
+    return pooled;
+  }
+
+  return Float64Array.from({ length: features.rows }, (_, example) => {
+    const flat = rowsOf(features, example);
+    addProduct(hidden.fill(0), flat, layers.flat);
+    rectify(addProduct(hidden, pool(example), layers.pooled));
+    addProduct(logit.fill(0), flat, layers.direct);
+    return sigmoid(addProduct(logit, hidden, layers.output)[0]!);
+  });
+}
+
+/** The half of the learner that a saved model needs. */
+export const attentionModel = { name: "attention", version: 1, predict };
