@@ -1,0 +1,31 @@
+import type { Activity, Assessment, Enrolment, OfferingName } from "../domain/offering.ts";
+
+/** What a reader makes of an offering, before it has a place in the calendar, a state or an as-of day. */
+export type Draft = OfferingName & { lengthDays: number | null; assessments: Assessment[]; enrolments: Enrolment[] };
+
+/** Adds to a day's clicks, keeping days in order. Clicks mostly come in order, so the search starts from the end. */
+export function addClicks(enrolment: Enrolment, day: number, clicks: number): void {
+  if (clicks === 0) return;
+  enrolment.activity ??= noClicks();
+  const { days, clicks: totals } = enrolment.activity;
+  let at = days.length;
+  while (at > 0 && days[at - 1]! > day) at--;
+  if (at > 0 && days[at - 1] === day) totals[at - 1]! += clicks;
+  else if (at === days.length) {
+    days.push(day);
+    totals.push(clicks);
+  } else {
+    days.splice(at, 0, day);
+    totals.splice(at, 0, clicks);
+  }
+}
+
+/** A student with no clicks is inactive only if someone in the class has some. Otherwise activity is unknown. */
+export function settleActivity(enrolments: Enrolment[]): void {
+  const recorded = enrolments.some(({ activity }) => activity !== null && activity.days.length > 0);
+  for (const enrolment of enrolments) enrolment.activity = recorded ? (enrolment.activity ?? noClicks()) : null;
+}
+
+function noClicks(): Activity {
+  return { days: [], clicks: [] };
+}

@@ -1,0 +1,116 @@
+import type { Outcome } from "../../domain/offering.ts";
+import { LIMITS } from "../limits.ts";
+import { Fault, type Problems } from "../problems.ts";
+import { type Cell, day, flag, id, name, number, oneOf, percentage } from "../table/cells.ts";
+import type { Columns, HeadedTable } from "../table/records.ts";
+import { folded, type Table } from "../table/rows.ts";
+
+const key = <T>(cell: Cell<T>) => ({ cell, need: "key" }) as const;
+const filled = <T>(cell: Cell<T>) => ({ cell, need: "filled" }) as const;
+const present = <T>(cell: Cell<T>) => ({ cell, need: "present" }) as const;
+const optional = <T>(cell: Cell<T>) => ({ cell, need: "optional" }) as const;
+
+/** Codes such as AAA and 2014J are capitals, however they are typed. */
+const code: Cell<string> = (text) => name(/^(?:[a-z]{3}|\d{4}[a-l])$/i.test(text) ? text.toUpperCase() : text);
+
+/** One spelling for each group, so that letter case cannot split it in the fairness audit. */
+const group: Cell<string> = (text) =>
+  name(text.toLowerCase().replace(/(?<=^|\s)\p{L}/gu, (first) => first.toUpperCase()));
+
+/** The published data leaves the percent sign off `10-20`, which Excel then takes for a date. */
+const band: Cell<string> = (text) => {
+  if (/^(?:20-oct|oct-20)$/i.test(text)) return "10-20%";
+  return /^\d+-\d+$/.test(text) ? name(`${text}%`) : group(text);
+};
+
+const count = (max: number) => number(0, max, { whole: true });
+const outcome = oneOf<Outcome>({ Pass: "pass", Distinction: "distinction", Fail: "fail", Withdrawn: "withdrawn" });
+const education = oneOf({
+  "No Formal quals": 0,
+  "Lower Than A Level": 1,
+  "A Level or Equivalent": 2,
+  "HE Qualification": 3,
+  "Post Graduate Qualification": 4,
+});
+
+const offering = { code_module: key(code), code_presentation: key(code) };
+const enrolment = { ...offering, id_student: key(id) };
+
+export const TABLES = {
+  courses: { ...offering, module_presentation_length: filled(number(1, LIMITS.days, { whole: true })) },
+  assessments: {
+    ...offering,
+    id_assessment: key(id),
+    assessment_type: filled(oneOf({ TMA: "TMA", CMA: "CMA", Exam: "Exam" } as const)),
+    date: present(day),
+    weight: optional(percentage),
+  },
+  studentInfo: {
+    ...enrolment,
+    gender: optional(group),
+    region: optional(group),
+    highest_education: optional(education),
+    imd_band: optional(band),
+    age_band: optional(group),
+    num_of_prev_attempts: optional(count(100)),
+    studied_credits: optional(count(10_000)),
+    disability: optional(group),
+    final_result: optional(outcome),
+  },
+  studentRegistration: { ...enrolment, date_registration: optional(day), date_unregistration: present(day) },
+  studentAssessment: {
+    id_assessment: key(id),
+    id_student: key(id),
+    date_submitted: present(day),
+    is_banked: optional(flag),
+    score: present(percentage),
+  },
+  studentVle: { ...enrolment, date: filled(day), sum_click: filled(count(999_999)) },
+  vle: { ...offering, id_site: key(id), activity_type: optional(name) },
+} satisfies Record<string, Columns>;
+
+export type TableName = keyof typeof TABLES;
+export type OuladTable = HeadedTable & { kind: TableName };
+
+export const NEEDED_TABLES: TableName[] = [
+  "courses",
+  "assessments",
+  "studentInfo",
+  "studentRegistration",
+  "studentAssessment",
+];
+
+/** In the format, but of no use to us. The nameless one is the row number that pandas writes. */
+const UNUSED_HEADINGS = ["id_site", "week_from", "week_to", ""];
+
+/**
+ * The OULAD table that shares the most headings with one of these first rows, or null if none shares two. A look-alike,
+ * which lacks a needed column, is reported as an error.
+ */
+export function recognise(table: Table, problems: Problems): OuladTable | null {
+  const [best] = table.head
+    .flatMap((cells, index) => {
+      const headings = cells.map(folded);
+      return (Object.keys(TABLES) as TableName[]).map((kind) => {
+        const columns = Object.entries<Columns[string]>(TABLES[kind]);
+        const absent = columns.filter(([heading]) => !headings.includes(heading));
+        const lacks = absent.filter(([, { need }]) => need !== "optional").map(([heading]) => heading);
+        return { kind, headings, headerRow: index + 1, shares: columns.length - absent.length, lacks };
+      });
+    })
+    .sort((a, b) => b.shares - a.shares || a.lacks.length - b.lacks.length);
+  if (best === undefined || best.shares < 2) return null;
+
+  const { kind, headings, headerRow, lacks } = best;
+  const place = { file: table.file.name, row: headerRow };
+  for (const column of lacks) {
+    const message = `This looks like OULAD's ${kind} table, but it has no ${column} column.`;
+    problems.error(new Fault("missing-column", message), { ...place, column });
+  }
+  for (const column of headings) {
+    if (Object.hasOwn(TABLES[kind], column) || UNUSED_HEADINGS.includes(column)) continue;
+    const message = `OULAD's ${kind} table has no such column, so it was not read.`;
+    problems.warn(new Fault("unknown-column", message), { ...place, column: column.slice(0, LIMITS.nameBytes) });
+  }
+  return { ...table, kind, headings, headerRow };
+}
