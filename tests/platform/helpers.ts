@@ -60,3 +60,5 @@ export function inAnotherProcess(folder, code, options) {
   onTestFinished(kill);
   return { status, kill, lines: () => output.split("\n").slice(0, -1) };
 }
+
+export const awsError = (name, message = name) => Object.assign(new Error(message), { name });

@@ -4,12 +4,10 @@
  */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, writeSync } from "node:fs";
 import { messageOf } from "../../domain/errors.ts";
 import { openDatabase } from "./database.ts";
 import { openPresence } from "./presence.ts";
 
-const STDOUT = 1;
 const STDERR_TAIL_CHARACTERS = 4096;
 
 async function failureOf(program: string, programArguments: string[]): Promise<string | null> {
@@ -37,7 +35,7 @@ async function supervise(folder: string, name: string, program: string, ...progr
   const finish = database.prepare("UPDATE jobs SET state = ?, cause = ? WHERE name = ?");
   const isNew = register.run(name, presence.holder()).changes > 0;
   // The submitter waits for this.
-  closeSync(STDOUT);
+  if (process.connected) process.disconnect!();
   if (isNew) {
     const cause = await failureOf(program, programArguments).catch(messageOf);
     finish.run(cause === null ? "succeeded" : "failed", cause, name);
@@ -46,5 +44,5 @@ async function supervise(folder: string, name: string, program: string, ...progr
 }
 
 await supervise(...(process.argv.slice(2) as Parameters<typeof supervise>)).catch((error) =>
-  writeSync(STDOUT, messageOf(error)),
+  process.send!(messageOf(error)),
 );

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { extname } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
-import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import type { JobRunner, JobStatus } from "../ports.ts";
 import type { Presence } from "./presence.ts";
@@ -24,10 +24,14 @@ export function processJobRunner(
       const entry = fileURLToPath(new URL(`./job-thread${extname(import.meta.url)}`, import.meta.url));
       const supervisor = spawn(process.execPath, [entry, folder, name, ...command], {
         env: { ...process.env, EARLYMARK_JOB: JSON.stringify(parameters) },
-        stdio: ["ignore", "pipe", "ignore"],
+        stdio: ["ignore", "ignore", "ignore", "ipc"],
       });
-      supervisor.on("error", (error) => supervisor.stdout.destroy(error)).unref();
-      const complaint = await text(supervisor.stdout);
+      let complaint = "";
+      supervisor.on("message", (message) => {
+        complaint = String(message);
+      });
+      await once(supervisor, "disconnect");
+      supervisor.unref();
       if (!find(name)) throw new Error(`The job ${name} could not be started. ${complaint}`.trim());
     },
 

@@ -5,6 +5,8 @@ import { DatabaseSync } from "node:sqlite";
 import { threadId } from "node:worker_threads";
 import { isBusy, withWriteLock } from "./database.ts";
 
+const HOLDER_NAME = /^\d+-\d+-[\da-f-]{36}$/;
+
 /**
  * Who is at work in a data folder. Each writer holds a file lock, which ends when its process or thread does. Unlike a
  * lease it needs no heartbeat from a busy event loop, and unlike a pid it cannot pass to a stranger.
@@ -34,7 +36,8 @@ export function openPresence(folder: string, database: DatabaseSync): Presence {
     // Under the write lock, so that nobody sweeps this folder away between its making and its locking.
     lock ??= withWriteLock(database, () => {
       mkdirSync(join(root, self), { recursive: true });
-      for (const other of readdirSync(root)) if (other !== self && !isAlive(other)) remove(other);
+      // The user may have pointed us at a folder that already had a tmp/ of its own.
+      for (const other of readdirSync(root)) if (HOLDER_NAME.test(other) && !isAlive(other)) remove(other);
       const held = new DatabaseSync(lockPath(self));
       held.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
       return held;

@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { createWriteStream } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import type { DatabaseSync } from "node:sqlite";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -42,9 +42,7 @@ export function signedUploads(database: DatabaseSync, stores: Record<string, Fol
         const { fields, file } = await readForm(request, reading.signal);
         const grant = grantOf(fields);
         if (!grant) return new Response("The upload's signature is wrong or has expired.", { status: 403 });
-        await stores[grant.store]!.putWith(grant.key, (path) =>
-          pipeline(exactly(Number(grant.size), file), createWriteStream(path)),
-        );
+        await stores[grant.store]!.putWith(grant.key, (path) => writeFile(path, exactly(Number(grant.size), file)));
         return new Response(null, { status: 204 });
       } catch (error) {
         if (error instanceof InputError) return new Response(error.message, { status: 400 });

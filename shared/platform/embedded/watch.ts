@@ -1,5 +1,6 @@
+import { hash } from "node:crypto";
 import { type FSWatcher, watch } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import { messageOf } from "../../domain/errors.ts";
 import type { ObjectInfo } from "../ports.ts";
 import { infoOf, statOf, unlessMissing, walk } from "./folder.ts";
@@ -11,6 +12,9 @@ const RETRY_MS = 1000;
 /** Notifications overflow, and network drives send none, so everything is also looked over this often. */
 const SWEEP_MS = 15_000;
 const REPORTED = "embedded#reported-uploads";
+
+/** A path can outgrow a sort key, and can name a student. */
+const idOf = (key: string) => hash("sha256", key, "base64url");
 
 /**
  * The twin of S3's Object Created event: reports each new or changed file under uploads/ at least once, also those
@@ -33,10 +37,12 @@ export function watchUploads(platform: EmbeddedPlatform, onObject: (object: Obje
       const watcher = unlessMissing(() =>
         watch(folder, (_change, name) => {
           if (name) touched.add(relative(root, join(folder, name)).replaceAll(sep, "/"));
-          else sweepAt = 0;
+          // A folder's own removal comes under its own name, and no watcher above uploads/ would see it return.
+          if (!name || (folder === root && name === basename(root))) sweepAt = 0;
         }),
       );
       if (watcher) watchers.set(folder, watcher.on("error", sweepSoon));
+      else sweepSoon();
     } catch {
       // The system is out of watchers.
       sweepSoon();
@@ -51,8 +57,9 @@ export function watchUploads(platform: EmbeddedPlatform, onObject: (object: Obje
   function touchUnreported(prefix: string): Set<string> {
     const present = new Set<string>();
     for (const { key, etag } of walk(root, prefix, watchFolder)) {
-      present.add(key);
-      if (reported.get(key) !== etag) touched.add(key);
+      const id = idOf(key);
+      present.add(id);
+      if (reported.get(id) !== etag) touched.add(key);
     }
     return present;
   }
@@ -67,7 +74,7 @@ export function watchUploads(platform: EmbeddedPlatform, onObject: (object: Obje
       watchers.delete(folder);
     }
     const present = touchUnreported("");
-    const gone = [...reported.keys()].filter((key) => !present.has(key));
+    const gone = [...reported.keys()].filter((id) => !present.has(id));
     if (gone.length > 0) await platform.table.deleteMany(gone.map((sort) => ({ partition: REPORTED, sort })));
   }
 
@@ -77,12 +84,14 @@ export function watchUploads(platform: EmbeddedPlatform, onObject: (object: Obje
     const lastSeen = settling.get(key);
     settling.delete(key);
     if (!object) {
-      if (statOf(path)?.isDirectory()) touchUnreported(`${key}/`);
+      const stats = statOf(path);
+      if (stats?.isDirectory()) touchUnreported(`${key}/`);
+      if (stats?.isSymbolicLink()) process.emitWarning(`Links under ${root} are not followed. Copy the files in.`);
     } else if (object.etag === lastSeen) {
       await onObject(object);
-      reported.set(key, object.etag);
-      if (!stopped) await platform.table.put({ partition: REPORTED, sort: key }, object.etag);
-    } else if (object.etag !== reported.get(key)) {
+      reported.set(idOf(key), object.etag);
+      if (!stopped) await platform.table.put({ partition: REPORTED, sort: idOf(key) }, object.etag);
+    } else if (object.etag !== reported.get(idOf(key))) {
       settling.set(key, object.etag);
     }
   }
