@@ -216,7 +216,19 @@ async function readMarks(join: Join, assessments: AssessmentIndex): Promise<void
 }
 
 async function readClicks(join: Join): Promise<void> {
-  await eachRow(join, "studentVle", (record, file, row) => {
+  const tables = join.tables.filter(({ kind }) => kind === "studentVle");
+  if (tables.length === 0) return;
+
+  const { openClickSummer } = await import("./clicks.ts");
+  using summer = await openClickSummer(join.register, join.scratch);
+  const unusual: OuladTable[] = [];
+  for (const table of tables) {
+    join.onStart(table.file.name);
+    const rows = await summer.add(table);
+    if (rows === null) unusual.push(table);
+    else join.onRead(table.file.name, rows);
+  }
+  await eachRow({ ...join, tables: unusual }, "studentVle", (record, file, row) => {
     const enrolment = join.register.enrolmentOf(join.register.find(record), record.id_student, file, row);
     if (enrolment !== undefined) addClicks(enrolment, record.date ?? 0, record.sum_click ?? 0);
   });
