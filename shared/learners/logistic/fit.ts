@@ -1,0 +1,137 @@
+import { sigmoid } from "../../stats/log-odds.ts";
+import { Tally } from "../../stats/summary.ts";
+import type { Learner, Matrix, TrainingSet } from "../learner.ts";
+import { type LogisticState, logisticPredictor, standardScore } from "./predict.ts";
+
+/** `penalty` is the ridge on standardised columns: 1 / C in scikit-learn. `tolerance` is in log loss an example. */
+export type LogisticSettings = { penalty: number; tolerance: number };
+
+type Scaling = { centre: number; scale: number; hasGaps: boolean };
+type Problem = { design: Matrix; labels: Uint8Array; weights: Float32Array | undefined; ridge: Float64Array };
+
+const MOST_STEPS = 50;
+/** Curvature costs the square of the columns, so it comes from a sample. Gradients use every row, so the optimum is exact. */
+const CURVATURE_ROWS = 2000;
+/** Keeps the intercept finite when there is only one class. */
+const INTERCEPT_PENALTY = 1e-3;
+
+export const logisticRegression = {
+  ...logisticPredictor,
+  defaults: { penalty: 1, tolerance: 1e-9 },
+  fit({ features, labels, weights }: TrainingSet, { penalty, tolerance }: LogisticSettings): LogisticState {
+    const scalings = scalingsOf(features);
+    const design = designOf(features, scalings);
+    const ridge = new Float64Array(design.columns).fill(penalty).fill(INTERCEPT_PENALTY, 0, 1);
+    const coefficients = minimise({ design, labels, weights, ridge }, tolerance);
+    let next = 1;
+    const terms = scalings.map(({ centre, scale, hasGaps }) => ({
+      centre,
+      scale,
+      slope: scale > 0 ? coefficients[next++]! : 0,
+      ifMissing: hasGaps ? coefficients[next++]! : 0,
+    }));
+    return { intercept: coefficients[0]!, terms };
+  },
+} satisfies Learner<LogisticSettings, LogisticState>;
+
+/** A column that never varies has scale 0 and stays out of the design. */
+function scalingsOf({ rows, columns, values }: Matrix): Scaling[] {
+  const tallies = Array.from({ length: columns }, () => new Tally());
+  for (let start = 0; start < values.length; start += columns) {
+    for (let column = 0; column < columns; column++) tallies[column]!.add(values[start + column]!);
+  }
+  return tallies.map(({ count, mean, spread }) => ({
+    centre: count > 0 ? mean : 0,
+    scale: spread > 1e-5 * Math.abs(mean) ? 1 / spread : 0,
+    hasGaps: count > 0 && count < rows,
+  }));
+}
+
+/** A column of ones, then each column's standard score and, if it has gaps, a flag for them. */
+function designOf({ rows, columns, values }: Matrix, scalings: Scaling[]): Matrix {
+  const width = scalings.reduce((total, { scale, hasGaps }) => total + Number(scale > 0) + Number(hasGaps), 1);
+  const design = new Float32Array(rows * width);
+  for (let row = 0, next = 0; row < rows; row++) {
+    design[next++] = 1;
+    for (let column = 0; column < columns; column++) {
+      const { centre, scale, hasGaps } = scalings[column]!;
+      const value = values[row * columns + column]!;
+      const missing = Number.isNaN(value);
+      if (scale > 0) design[next++] = missing ? 0 : standardScore(value, centre, scale);
+      if (hasGaps) design[next++] = missing ? 1 : 0;
+    }
+  }
+  return { rows, columns: width, values: design };
+}
+
+/** Newton's method, halving any step that does not lower the loss. */
+function minimise(problem: Problem, tolerance: number): Float64Array {
+  let best = evaluate(problem, new Float64Array(problem.design.columns));
+  for (let steps = 0; steps < MOST_STEPS; steps++) {
+    const from = best;
+    const step = solve(curvature(problem, from.probabilities), from.gradient);
+    for (let length = 1; best === from && length > 1e-3; length /= 2) {
+      const moved = from.coefficients.map((coefficient, column) => coefficient - length * step[column]!);
+      const tried = evaluate(problem, moved);
+      if (tried.loss <= from.loss) best = tried;
+    }
+    if (from.loss - best.loss <= tolerance * problem.design.rows) break;
+  }
+  return best.coefficients;
+}
+
+function evaluate({ design, labels, weights, ridge }: Problem, coefficients: Float64Array) {
+  const { rows, columns, values } = design;
+  const gradient = coefficients.map((coefficient, column) => coefficient * ridge[column]!);
+  const probabilities = new Float64Array(rows);
+  let loss = gradient.reduce((total, pull, column) => total + (pull * coefficients[column]!) / 2, 0);
+  for (let row = 0, start = 0; row < rows; row++, start += columns) {
+    let logOdds = 0;
+    for (let column = 0; column < columns; column++) logOdds += coefficients[column]! * values[start + column]!;
+    const probability = sigmoid(logOdds);
+    const weight = weights ? weights[row]! : 1;
+    const error = weight * (probability - labels[row]!);
+    for (let column = 0; column < columns; column++) gradient[column]! += error * values[start + column]!;
+    loss -= weight * Math.log((labels[row] ? probability : 1 - probability) + Number.MIN_VALUE);
+    probabilities[row] = probability;
+  }
+  return { coefficients, loss, gradient, probabilities };
+}
+
+/** The lower triangle of the Hessian, a row each. */
+function curvature({ design, weights, ridge }: Problem, probabilities: Float64Array): Float64Array[] {
+  const { rows, columns, values } = design;
+  const stride = Math.ceil(rows / CURVATURE_ROWS);
+  // Adding what one unsampled row might have brought keeps steps short along columns too rare to be in the sample.
+  const hessian = Array.from(ridge, (penalty, i) => new Float64Array(i + 1).fill(penalty + (stride - 1) / 4, i));
+  for (let row = 0; row < rows; row += stride) {
+    const weight = stride * (weights ? weights[row]! : 1) * probabilities[row]! * (1 - probabilities[row]!);
+    const start = row * columns;
+    for (let i = 0; i < columns; i++) {
+      const scaled = weight * values[start + i]!;
+      if (scaled === 0) continue;
+      const line = hessian[i]!;
+      for (let j = 0; j <= i; j++) line[j]! += scaled * values[start + j]!;
+    }
+  }
+  return hessian;
+}
+
+/** Solves by Cholesky factors, which overwrite the triangle. */
+function solve(lower: Float64Array[], target: Float64Array): Float64Array {
+  const solution = target.slice();
+  lower.forEach((line, i) => {
+    for (let j = 0; j <= i; j++) {
+      const earlier = lower[j]!;
+      let rest = line[j]!;
+      for (let k = 0; k < j; k++) rest -= line[k]! * earlier[k]!;
+      line[j] = j < i ? rest / earlier[j]! : Math.sqrt(Math.max(rest, 1e-12));
+      solution[i] = j < i ? solution[i]! - line[j]! * solution[j]! : solution[i]! / line[i]!;
+    }
+  });
+  for (let i = lower.length - 1; i >= 0; i--) {
+    solution[i]! /= lower[i]![i]!;
+    for (let j = 0; j < i; j++) solution[j]! -= lower[i]![j]! * solution[i]!;
+  }
+  return solution;
+}

@@ -1,0 +1,38 @@
+import type { Bag } from "../bags/bags.ts";
+import type { ClassProfile } from "./class-profile.ts";
+import { COLUMN, TOPICS, type Topic } from "./columns.ts";
+import { CONCERNS, STRENGTHS } from "./statements.ts";
+
+const MOST_REASONS = 3;
+/** In log-odds: about one percentage point of risk. A topic that moves it less is not worth an adviser's breath. */
+const LEAST_EFFECT = 0.04;
+
+const COLUMNS_OF = (Object.keys(TOPICS) as Topic[]).map((topic) => ({
+  topic,
+  columns: TOPICS[topic].map((name) => COLUMN[name]),
+}));
+
+/**
+ * The model picks the topics and their order, through `attributions`; the words come from the student's own record.
+ * A topic with nothing true to say in that direction is passed over.
+ */
+export function reasonsFor(
+  bag: Bag,
+  profile: ClassProfile,
+  attributions: Float64Array,
+  direction: "raises" | "lowers",
+): string[] {
+  const [sign, statements] = direction === "raises" ? [1, CONCERNS] : [-1, STRENGTHS];
+  const effects: { topic: Topic; effect: number }[] = [];
+  for (const { topic, columns } of COLUMNS_OF) {
+    let effect = 0;
+    for (const column of columns) effect += sign * attributions[column]!;
+    if (effect >= LEAST_EFFECT) effects.push({ topic, effect });
+  }
+  const reasons: string[] = [];
+  for (const { topic } of effects.sort((a, b) => b.effect - a.effect)) {
+    const statement = statements[topic]?.(bag, profile);
+    if (statement && reasons.push(statement) === MOST_REASONS) break;
+  }
+  return reasons;
+}

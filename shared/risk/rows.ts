@@ -1,0 +1,64 @@
+import { isAtRisk } from "../domain/offering.ts";
+import type { Matrix } from "../learners/learner.ts";
+import { type Metrics, measure } from "../stats/metrics.ts";
+import type { Checkpoint } from "./challenger.ts";
+import { COLUMN_NAMES } from "./columns.ts";
+import { featuresOf } from "./features.ts";
+
+/** Labelled bags as rows. Every list has one entry a row. */
+export type Rows = {
+  features: Matrix;
+  /** 1 for at risk. */
+  labels: Uint8Array;
+  withdrew: boolean[];
+  students: string[];
+  terms: string[];
+  days: number[];
+};
+
+export type DayMetrics = Metrics & { day: number };
+
+/** The features lie in shared memory, so a worker thread can read them without a copy. */
+export function rowsOf(checkpoints: Iterable<Checkpoint>): Rows {
+  const blocks: Float32Array[] = [];
+  const labels: number[] = [];
+  const rows: Omit<Rows, "features" | "labels"> = { withdrew: [], students: [], terms: [], days: [] };
+  for (const { cohort, bags } of checkpoints) {
+    blocks.push(featuresOf(cohort, bags).values);
+    for (const { outcome, studentId } of bags) {
+      labels.push(isAtRisk(outcome!) ? 1 : 0);
+      rows.withdrew.push(outcome === "withdrawn");
+      rows.students.push(studentId);
+      rows.terms.push(cohort.term.name);
+      rows.days.push(cohort.asOfDay);
+    }
+  }
+  const columns = COLUMN_NAMES.length;
+  const values = new Float32Array(new SharedArrayBuffer(labels.length * columns * Float32Array.BYTES_PER_ELEMENT));
+  let filled = 0;
+  for (const block of blocks) {
+    values.set(block, filled);
+    filled += block.length;
+  }
+  return { ...rows, labels: new Uint8Array(labels), features: { rows: labels.length, columns, values } };
+}
+
+export function rowsWhere(count: number, isWanted: (row: number) => boolean): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < count; row++) if (isWanted(row)) rows.push(row);
+  return rows;
+}
+
+/** At most `most` of the rows, evenly spaced. */
+export function thinned(rows: number[], most: number): number[] {
+  if (rows.length <= most) return rows;
+  return Array.from({ length: most }, (_, index) => rows[Math.floor((index * rows.length) / most)]!);
+}
+
+export function measureByDay({ labels, days }: Rows, wanted: number[], risks: Float64Array): DayMetrics[] {
+  return wanted.map((day) => {
+    const rows = rowsWhere(labels.length, (row) => days[row] === day);
+    const pick = (values: ArrayLike<number>) => rows.map((row) => values[row]!);
+    return { day, ...measure(pick(labels), pick(risks)) };
+  });
+}

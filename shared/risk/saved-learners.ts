@@ -1,0 +1,42 @@
+import type { Examples, Learner, Matrix } from "../learners/learner.ts";
+import { attributeLogistic, type LogisticState, logisticPredictor } from "../learners/logistic/predict.ts";
+import { treesPredictor } from "../learners/trees/predict.ts";
+import { attributeTrees } from "../learners/trees/shapley.ts";
+import type { Encoder } from "./challenger.ts";
+import { COLUMN } from "./columns.ts";
+
+/** What it takes to serve a fitted learner. Nothing here may import training code. */
+export type SavedLearner<State = unknown> = Pick<Learner<unknown, State>, "name" | "version" | "predict"> & {
+  /** Absent for a learner that reads the features as they are. */
+  encode?: Encoder;
+  /** Each feature's part in each row's log-odds, row-major. Reasons are ranked by it. */
+  attribute?(state: State, features: Matrix): Float64Array;
+  /** Whether parsed JSON is a whole state for features of this width. */
+  isState?(state: State, columns: number): boolean;
+};
+
+export function gradeColumn({ rows, columns, values }: Matrix): Matrix {
+  return { rows, columns: 1, values: new Float32Array(rows).map((_, row) => values[row * columns + COLUMN.grade]!) };
+}
+
+/** A logistic curve over the current grade alone. */
+export const gradeRule = {
+  name: "current-grade",
+  version: 1,
+  predict: (state: LogisticState, { features }: Examples) =>
+    logisticPredictor.predict(state, { features: gradeColumn(features) }),
+  isState: (state: LogisticState) => logisticPredictor.isState(state, 1),
+  attribute(state: LogisticState, features: Matrix): Float64Array {
+    const parts = new Float64Array(features.values.length);
+    for (const [row, part] of attributeLogistic(state, gradeColumn(features)).entries()) {
+      parts[row * features.columns + COLUMN.grade] = part;
+    }
+    return parts;
+  },
+};
+
+export const SAVED_LEARNERS: SavedLearner[] = [
+  gradeRule,
+  { ...logisticPredictor, attribute: attributeLogistic },
+  { ...treesPredictor, attribute: attributeTrees },
+];

@@ -1,0 +1,6 @@
+import { logisticRegression } from "../../shared/learners/logistic/fit.ts";
+import { boostedTrees } from "../../shared/learners/trees/fit.ts";
+import { describeLearner } from "./conformance.ts";
+
+describeLearner(logisticRegression);
+describeLearner(boostedTrees);
