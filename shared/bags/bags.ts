@@ -1,4 +1,5 @@
 import {
+  type Assessment,
   activityUpTo,
   type Enrolment,
   isEnrolledOn,
@@ -17,8 +18,12 @@ export type Cohort = OfferingOutline & { bags: Bag[] };
 /** A cohort as it stood on one day: all that features may see. */
 export type CohortOnDay = Cohort & { asOfDay: number };
 
+export function courseworkOf({ assessments }: OfferingOutline): Assessment[] {
+  return assessments.filter((assessment) => assessment.kind !== "exam");
+}
+
 export function buildBags({ enrolments, ...outline }: Offering): Cohort {
-  const coursework = outline.assessments.filter((assessment) => assessment.kind !== "exam");
+  const coursework = courseworkOf(outline);
   const position = outline.assessments.map((assessment) => coursework.indexOf(assessment));
   const bags = enrolments.map(({ marks, ...enrolment }) => ({
     ...enrolment,

@@ -1,0 +1,33 @@
+/** What every route has in common. */
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
+import type { MiddlewareHandler } from "hono";
+import type { Store } from "../storage/store.ts";
+import { allows, type Role } from "./access.ts";
+import { ApiError, PROBLEM_TYPE } from "./problem.ts";
+
+export type ApiEnv = { Variables: { store: Store; role: Role } };
+export type Api = OpenAPIHono<ApiEnv>;
+
+type Json<Schema> = { description: string; content: { "application/json": { schema: Schema } } };
+
+const problem = z
+  .object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() })
+  .openapi("Problem");
+
+export const PROBLEMS = {
+  default: { description: "An RFC 9457 problem document", content: { [PROBLEM_TYPE]: { schema: problem } } },
+};
+
+export function json<Schema extends z.ZodType>(description: string, schema: Schema): Json<Schema> {
+  return { description, content: { "application/json": { schema } } };
+}
+
+export function needs(role: Role): { description: string; middleware: MiddlewareHandler<ApiEnv> } {
+  return {
+    description: `Needs the ${role} role or a higher one.`,
+    async middleware(context, next) {
+      if (!allows(context.var.role, role)) throw new ApiError(403, `This needs the ${role} role.`);
+      await next();
+    },
+  };
+}

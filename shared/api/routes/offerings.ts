@@ -1,0 +1,113 @@
+import { createRoute, z } from "@hono/zod-openapi";
+import { LRUCache } from "lru-cache";
+import { BANDS, type Score } from "../../domain/score.ts";
+import { kindOf, SOURCE_KINDS } from "../../pipeline/source.ts";
+import { alias, dataKeys, offeringId } from "../../storage/keys.ts";
+import type { OfferingRecord } from "../../storage/records.ts";
+import { readScoreSet } from "../../storage/scores.ts";
+import type { Store } from "../../storage/store.ts";
+import { decodeCursor, encodeCursor, pageAfter, pageOf, pageQuery, unknownCursor } from "../paging.ts";
+import { type Api, json, needs, PROBLEMS } from "../route.ts";
+import { findOffering, isStale, scoreSchema } from "../served.ts";
+
+/** About 100 MB. */
+const CACHED_SCORES = 200_000;
+
+const offeringSchema = z
+  .object({
+    course: z.string(),
+    term: z.string(),
+    course_alias: z.string().describe("Stands for the course in a path"),
+    term_alias: z.string().describe("Stands for the term in a path"),
+    source: z.enum(SOURCE_KINDS),
+    state: z.enum(["running", "ended", "finished"]),
+    term_start: z.iso.date(),
+    as_of_day: z.int().nullable(),
+    data_as_of: z.iso.datetime(),
+    enrolments: z.int(),
+    scores: z.object({ model_id: z.string(), bands: z.record(z.enum(BANDS), z.int()), stale: z.boolean() }).nullable(),
+  })
+  .openapi("Offering");
+
+export type ApiOffering = z.infer<typeof offeringSchema>;
+
+const listOfferings = createRoute({
+  method: "get",
+  path: "/v1/offerings",
+  summary: "List offerings",
+  ...needs("reader"),
+  request: { query: pageQuery },
+  responses: { 200: json("By course, then term", pageOf(offeringSchema)), ...PROBLEMS },
+});
+
+const listScores = createRoute({
+  method: "get",
+  path: "/v1/offerings/{course}/{term}/scores",
+  summary: "List an offering's latest scores",
+  ...needs("reader"),
+  request: { params: z.object({ course: z.string(), term: z.string() }), query: pageQuery },
+  responses: {
+    200: json("Highest risk first; empty unless it is running. A cursor stays on one revision", pageOf(scoreSchema)),
+    ...PROBLEMS,
+  },
+});
+
+export function offeringRoutes(api: Api): void {
+  // A score set never changes, so a cached one is never out of date.
+  const scoreSets = new LRUCache<string, Score[], { store: Store; id: string }>({
+    maxSize: CACHED_SCORES,
+    sizeCalculation: (scores) => scores.length + 1,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _old, { context }) => readScoreSet(context.store, context.id),
+  });
+
+  api.openapi(listOfferings, async (context) => {
+    const offerings = (await context.var.store.records.offerings.list()).flatMap(describe);
+    return context.json(pageAfter(offerings, offeringId, context.req.valid("query")), 200);
+  });
+
+  api.openapi(listScores, async (context) => {
+    const { store } = context.var;
+    const { course, term } = context.req.valid("param");
+    const { cursor, limit } = context.req.valid("query");
+    const offering = await findOffering(store, course, term);
+    const { id, start } =
+      cursor === undefined ? { id: offering.scores?.id, start: 0 } : await resume(store, offering, cursor);
+    if (id === undefined) return context.json({ items: [], next: null }, 200);
+
+    const scores = await scoreSets.forceFetch(dataKeys.scores(store.institution, id), { context: { store, id } });
+    if (scores[0] && offeringId(scores[0]) !== offeringId(offering)) throw unknownCursor();
+    const stale = isStale(offering, id);
+    const items = scores.slice(start, start + limit).map((score) => ({ ...score, stale }));
+    const next = start + limit < scores.length ? encodeCursor(`${id} ${start + limit}`) : null;
+    return context.json({ items, next }, 200);
+  });
+}
+
+async function resume(store: Store, offering: OfferingRecord, cursor: string): Promise<{ id: string; start: number }> {
+  const [, id, start] = decodeCursor(cursor).match(/^([0-9a-f]{1,64}) (\d+)$/) ?? [];
+  if (id === undefined) throw unknownCursor();
+  const known = id === offering.scores?.id || (await store.data.head(dataKeys.scores(store.institution, id)));
+  if (!known) throw unknownCursor();
+  return { id, start: Number(start) };
+}
+
+function describe(offering: OfferingRecord): ApiOffering[] {
+  const { course, term, revision, scores } = offering;
+  if (revision === null) return [];
+  return [
+    {
+      course,
+      term,
+      course_alias: alias(course),
+      term_alias: alias(term),
+      source: kindOf(revision.source),
+      state: revision.state,
+      term_start: revision.termStart,
+      as_of_day: revision.asOfDay,
+      data_as_of: revision.dataAsOf,
+      enrolments: revision.counts.enrolments,
+      scores: scores && { model_id: scores.model, bands: scores.bands, stale: isStale(offering, scores.id) },
+    },
+  ];
+}

@@ -1,0 +1,24 @@
+import { createRoute, z } from "@hono/zod-openapi";
+import { historyOrder, readStudentScores } from "../../storage/scores.ts";
+import { pageAfter, pageOf, pageQuery } from "../paging.ts";
+import { ApiError } from "../problem.ts";
+import { type Api, json, needs, PROBLEMS } from "../route.ts";
+import { isStale, scoreSchema } from "../served.ts";
+
+const studentScores = createRoute({
+  method: "get",
+  path: "/v1/students/{id}/scores",
+  summary: "List what was served for a student, across offerings",
+  ...needs("reader"),
+  request: { params: z.object({ id: z.string().max(200) }), query: pageQuery },
+  responses: { 200: json("Newest first; all but an offering's latest are stale", pageOf(scoreSchema)), ...PROBLEMS },
+});
+
+export function studentRoutes(api: Api): void {
+  api.openapi(studentScores, async (context) => {
+    const served = await readStudentScores(context.var.store, context.req.valid("param").id);
+    if (served.length === 0) throw new ApiError(404, "No score has been served for this student.");
+    const scores = served.map(({ score, scoreSet, offering }) => ({ ...score, stale: isStale(offering, scoreSet) }));
+    return context.json(pageAfter(scores, historyOrder, context.req.valid("query")), 200);
+  });
+}

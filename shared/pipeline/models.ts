@@ -1,0 +1,26 @@
+import type { ModelRecord } from "../storage/records.ts";
+import type { Store } from "../storage/store.ts";
+import { emit } from "./stage.ts";
+
+export function changeModel(
+  store: Store,
+  id: string,
+  change: (model: ModelRecord) => ModelRecord,
+): Promise<ModelRecord> {
+  return store.records.models.update(id, (model) => {
+    if (model === undefined) throw new Error(`No model ${id} was planned for ${store.institution}.`);
+    return change(model);
+  });
+}
+
+export function isUnderWay({ state }: ModelRecord): boolean {
+  return state === "planned" || state === "training";
+}
+
+/** Whatever was serving goes on serving, and `status` shows the cause. */
+export async function failModel(store: Store, id: string, cause: string): Promise<void> {
+  await changeModel(store, id, (model) =>
+    isUnderWay(model) ? { ...model, state: "failed", lease: null, cause, endedAt: new Date().toISOString() } : model,
+  );
+  await emit(store, [{ type: "training-ended", detail: { institution: store.institution, model: id } }]);
+}

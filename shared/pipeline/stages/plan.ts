@@ -1,0 +1,75 @@
+import { dataKeys } from "../../storage/keys.ts";
+import { UNFITTED_MODEL_ID } from "../../storage/models.ts";
+import { encodeJson } from "../../storage/objects.ts";
+import { CURRENT, type ModelRecord, type Serving } from "../../storage/records.ts";
+import type { Store } from "../../storage/store.ts";
+import { adoptNewestRevision } from "../offerings.ts";
+import { needsScoring, type Outlook, readOutlook } from "../outlook.ts";
+import { emit, type Settings, type Stage } from "../stage.ts";
+
+/** Compares what should exist with what does, and asks for the difference. Which event woke it does not matter. */
+export const plan: Stage<"plan"> = {
+  name: "plan",
+  async handle({ institution }, { store, settings }) {
+    const serving = await store.records.serving.converge(CURRENT, (current) => promote(store, settings, current));
+
+    const offerings = await store.records.offerings.list();
+    const displaced = offerings.filter(({ revision }) => revision !== null && revision.source !== serving.source);
+    for (const offering of displaced) await adoptNewestRevision(store, offering);
+
+    const models = await Promise.all(serving.wanted.map((id) => store.records.models.get(id)));
+    await emit(store, [
+      ...models
+        .filter((model): model is ModelRecord => model?.state === "planned")
+        .map(
+          ({ id, deep }) => ({ type: deep ? "job-due" : "training-due", detail: { institution, model: id } }) as const,
+        ),
+      ...offerings
+        .filter((offering) => needsScoring(offering, serving))
+        .map(({ course, term }) => ({ type: "scoring-due", detail: { institution, course, term } }) as const),
+    ]);
+  },
+};
+
+async function promote(store: Store, { network }: Settings, current: Serving | undefined): Promise<Serving> {
+  const outlook = await readOutlook(store);
+  const { source, model, shortfall } = outlook;
+  const held = current?.source === source ? current : { source, model: null, wanted: [], shortfall: null };
+  // More history is on its way, and its last offering will wake the planner again.
+  if (outlook.building.some(({ state }) => state === "finished")) return held;
+  if (model === null) return { source, model: UNFITTED_MODEL_ID, wanted: [], shortfall };
+
+  const standard = await planModel(store, outlook, model, false);
+  const wantsNetwork = network === "always" || (network === "on-request" && outlook.deepRequested);
+  const deep = wantsNetwork ? await planModel(store, outlook, `${model}-deep`, true) : undefined;
+
+  // The job compares the same candidates and the network too, so another winner means that the network did better.
+  const winner =
+    deep?.summary && deep.summary.recipe !== standard.summary?.recipe ? deep : standard.summary ? standard : undefined;
+  return {
+    source,
+    model: winner?.id ?? held.model ?? (standard.state === "failed" ? UNFITTED_MODEL_ID : null),
+    wanted: deep ? [standard.id, deep.id] : [standard.id],
+    shortfall,
+  };
+}
+
+function planModel(store: Store, outlook: Outlook, id: string, deep: boolean): Promise<ModelRecord> {
+  return store.records.models.update(id, async (current) => {
+    const tryAgain = current?.state === "failed" && current.endedAt! < outlook.lastReceivedAt;
+    if (current !== undefined && !tryAgain) return current;
+    await store.data.put(dataKeys.model(store.institution, id, "training-set.json"), encodeJson(outlook.trainingSet));
+    return {
+      id,
+      source: outlook.source,
+      deep,
+      state: "planned",
+      attempt: (current?.attempt ?? 0) + 1,
+      lease: null,
+      cause: null,
+      endedAt: null,
+      trainedWith: null,
+      summary: null,
+    };
+  });
+}

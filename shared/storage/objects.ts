@@ -1,0 +1,41 @@
+import { messageOf } from "../domain/errors.ts";
+import { ConflictError, type ObjectStore } from "../platform/ports.ts";
+
+/** Reads an object that a record points to. If it is lost or damaged, the error names it. */
+export async function readStored<Value>(
+  store: ObjectStore,
+  key: string,
+  decode: (bytes: Uint8Array) => Value | Promise<Value>,
+): Promise<Value> {
+  const bytes = await store.get(key);
+  if (bytes === undefined) throw new Error(`The stored file ${key} is missing.`);
+  try {
+    return await decode(bytes);
+  } catch (cause) {
+    throw new Error(`The stored file ${key} cannot be read: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export function readJson<Value>(store: ObjectStore, key: string): Promise<Value> {
+  return readStored(store, key, (bytes) => JSON.parse(new TextDecoder().decode(bytes)));
+}
+
+export function encodeJson(value: unknown): Uint8Array {
+  return new TextEncoder().encode(JSON.stringify(value));
+}
+
+/** False when another writer was first; the store then holds theirs. */
+export function putOnce(store: ObjectStore, key: string, bytes: Uint8Array): Promise<boolean> {
+  return wins(store.put(key, bytes, null));
+}
+
+/** Whether a conditional write went through. */
+export async function wins(write: Promise<void>): Promise<boolean> {
+  try {
+    await write;
+    return true;
+  } catch (error) {
+    if (error instanceof ConflictError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,151 @@
+/** An offering and its bags, to and from the files of a revision. */
+import { type Cohort, courseworkOf } from "../bags/bags.ts";
+import type { Enrolment, Mark, Offering, OfferingOutline, Outcome } from "../domain/offering.ts";
+import { dataKeys, digest } from "./keys.ts";
+import { encodeJson, readJson, readStored } from "./objects.ts";
+import { decodeParquet, encodeParquet, type RowOf } from "./parquet.ts";
+import type { Store } from "./store.ts";
+import { ACTIVITY, type Columns, MARK, RESULT_TABLES } from "./tables.ts";
+
+const MARKS = { student_id: "string", ...MARK } as const;
+const ACTIVITIES = { student_id: "string", ...ACTIVITY } as const;
+const INSTANCES = { instances: RESULT_TABLES.bags.instances } as const;
+
+type Person = Omit<Enrolment, "marks">;
+
+/** Stores the offering unless the same content is stored already, and returns the revision's id. */
+export async function writeOffering(store: Store, { enrolments, ...outline }: Offering): Promise<string> {
+  const people = enrolments.map((enrolment) => enrolmentRow(store, outline, enrolment));
+  const marks = enrolments.flatMap(({ studentId, marks }) =>
+    marks.map((mark) => ({ student_id: studentId, ...markRow(outline, mark) })),
+  );
+  const activities = enrolments.map(({ studentId, activity }) => ({
+    student_id: studentId,
+    active_days: activity?.days ?? null,
+    clicks: activity?.clicks ?? null,
+  }));
+  const tables = [
+    ["enrolments.parquet", encodeParquet(RESULT_TABLES.enrolments, people)],
+    ["marks.parquet", encodeParquet(MARKS, marks)],
+    ["activity.parquet", encodeParquet(ACTIVITIES, activities)],
+  ] as const;
+  const id = digest(store.institution, outline, ...tables.map(([, bytes]) => bytes));
+
+  // The outline goes last, so its presence says that the rest is there.
+  const outlineKey = dataKeys.revision(store.institution, id, "offering.json");
+  if (await store.data.head(outlineKey)) return id;
+  await Promise.all(
+    tables.map(([file, bytes]) => store.data.put(dataKeys.revision(store.institution, id, file), bytes)),
+  );
+  await store.data.put(outlineKey, encodeJson(outline));
+  return id;
+}
+
+export async function readOffering(store: Store, revision: string): Promise<Offering> {
+  const [outline, people, marks] = await Promise.all([
+    readOutline(store, revision),
+    readPeople(store, revision),
+    readTable(store, revision, "marks.parquet", MARKS),
+  ]);
+  const marksOf = Map.groupBy(marks, (row) => row.student_id);
+  const toMark = markReader(outline);
+  const enrolments = people.map((person) => ({ ...person, marks: (marksOf.get(person.studentId) ?? []).map(toMark) }));
+  return { ...outline, enrolments };
+}
+
+export async function writeBags(store: Store, revision: string, cohort: Cohort): Promise<void> {
+  const rows = cohort.bags.map((bag) => ({
+    institution: store.institution,
+    course: cohort.course,
+    term: cohort.term.name,
+    student_id: bag.studentId,
+    as_of_day: cohort.asOfDay,
+    outcome: bag.outcome,
+    instance_count: bag.instances.length,
+    instances: bag.instances.map((mark) => markRow(cohort, mark)),
+  }));
+  const key = dataKeys.revision(store.institution, revision, "bags.parquet");
+  await store.data.put(key, encodeParquet(RESULT_TABLES.bags, rows));
+}
+
+export async function readCohort(store: Store, revision: string): Promise<Cohort> {
+  const [whole, people, rows] = await Promise.all([
+    readOutline(store, revision),
+    readPeople(store, revision),
+    readTable(store, revision, "bags.parquet", INSTANCES),
+  ]);
+  const outline = { ...whole, assessments: courseworkOf(whole) };
+  const toMark = markReader(outline);
+  return { ...outline, bags: people.map((person, i) => ({ ...person, instances: rows[i]!.instances!.map(toMark) })) };
+}
+
+function readOutline(store: Store, revision: string): Promise<OfferingOutline> {
+  return readJson(store.data, dataKeys.revision(store.institution, revision, "offering.json"));
+}
+
+function readTable<Table extends Columns>(
+  store: Store,
+  revision: string,
+  file: `${"enrolments" | "marks" | "activity" | "bags"}.parquet`,
+  table: Table,
+): Promise<RowOf<Table>[]> {
+  const key = dataKeys.revision(store.institution, revision, file);
+  return readStored(store.data, key, (bytes) => decodeParquet(table, bytes));
+}
+
+/** Enrolments, activity and bags list the same students in the same order. */
+async function readPeople(store: Store, revision: string): Promise<Person[]> {
+  const [enrolments, activities] = await Promise.all([
+    readTable(store, revision, "enrolments.parquet", RESULT_TABLES.enrolments),
+    readTable(store, revision, "activity.parquet", ACTIVITY),
+  ]);
+  return enrolments.map((row, i) => {
+    const { active_days: days, clicks } = activities[i]!;
+    const { gender, age, disability, deprivation, region } = row;
+    return {
+      studentId: row.student_id!,
+      registeredDay: row.registered_day,
+      leftDay: row.left_day,
+      outcome: row.outcome as Outcome | null,
+      finalMark: row.final_mark,
+      previousAttempts: row.previous_attempts,
+      credits: row.credits,
+      education: row.education,
+      attributes: { gender, age, disability, deprivation, region },
+      activity: days && clicks ? { days, clicks } : null,
+    };
+  });
+}
+
+function enrolmentRow(store: Store, outline: OfferingOutline, person: Person): RowOf<typeof RESULT_TABLES.enrolments> {
+  return {
+    institution: store.institution,
+    course: outline.course,
+    term: outline.term.name,
+    student_id: person.studentId,
+    registered_day: person.registeredDay,
+    left_day: person.leftDay,
+    outcome: person.outcome,
+    final_mark: person.finalMark,
+    previous_attempts: person.previousAttempts,
+    credits: person.credits,
+    education: person.education,
+    ...person.attributes,
+  };
+}
+
+function markRow({ assessments }: OfferingOutline, mark: Mark): RowOf<typeof MARK> {
+  const { status, score, submittedDay, banked } = mark;
+  return { assessment: assessments[mark.assessment]!.id, status, score, submitted_day: submittedDay, banked };
+}
+
+function markReader({ assessments }: OfferingOutline): (row: RowOf<typeof MARK>) => Mark {
+  const position = new Map(assessments.map(({ id }, i) => [id, i]));
+  return (row) => ({
+    assessment: position.get(row.assessment!)!,
+    status: row.status as Mark["status"],
+    score: row.score,
+    submittedDay: row.submitted_day,
+    banked: row.banked!,
+  });
+}

@@ -1,0 +1,68 @@
+/** A score set is one offering's scores from one revision and one model: a Parquet file, and a row for each student. */
+import { compareText } from "../domain/offering.ts";
+import type { Score } from "../domain/score.ts";
+import { dataKeys, offeringId } from "./keys.ts";
+import { putOnce, readStored } from "./objects.ts";
+import { decodeParquet, encodeParquet } from "./parquet.ts";
+import type { OfferingRecord } from "./records.ts";
+import type { Store } from "./store.ts";
+import { RESULT_TABLES } from "./tables.ts";
+
+type StudentRow = { scoreSet: string; score: Score };
+
+/** A partition each, so that a scoring run spreads over DynamoDB's partitions. */
+function studentPartition(store: Store, studentId: string): string {
+  return `${store.institution}#student#${studentId}`;
+}
+
+export function byRisk(a: Score, b: Score): number {
+  return b.risk - a.risk || compareText(a.student_id, b.student_id);
+}
+
+/** Of two workers that race, the first sets `scored_at` for both. */
+export async function writeScoreSet(store: Store, scoreSet: string, fresh: Score[]): Promise<void> {
+  const ranked = fresh.toSorted(byRisk);
+  const key = dataKeys.scores(store.institution, scoreSet);
+  const first = await putOnce(store.data, key, encodeParquet(RESULT_TABLES.scores, ranked));
+  const scores = first ? ranked : await readScoreSet(store, scoreSet);
+  await store.table.putMany(
+    scores.map((score) => ({
+      partition: studentPartition(store, score.student_id),
+      sort: scoreSet,
+      value: { scoreSet, score } satisfies StudentRow,
+    })),
+  );
+}
+
+/** Highest risk first. */
+export function readScoreSet(store: Store, scoreSet: string): Promise<Score[]> {
+  const key = dataKeys.scores(store.institution, scoreSet);
+  return readStored(store.data, key, (bytes) => decodeParquet(RESULT_TABLES.scores, bytes) as Promise<Score[]>);
+}
+
+/** The latest scores of every running offering, highest risk first within each. */
+export async function readCurrentScores(store: Store): Promise<Score[]> {
+  const sets = (await store.records.offerings.list()).flatMap(({ scores }) => scores ?? []);
+  return (await Promise.all(sets.map(({ id }) => readScoreSet(store, id)))).flat();
+}
+
+export type ServedScore = StudentRow & { offering: OfferingRecord };
+
+/** Newest first. Rows are written before their pointer moves, so only those that a pointer names count. */
+export async function readStudentScores(store: Store, studentId: string): Promise<ServedScore[]> {
+  const rows = await store.table.query<StudentRow>(studentPartition(store, studentId));
+  const byOffering = Map.groupBy(rows, ({ value }) => offeringId(value.score));
+  const served = await Promise.all(
+    [...byOffering].map(async ([id, rows]) => {
+      const offering = await store.records.offerings.get(id);
+      const sets = new Set(Object.values(offering?.served ?? {}));
+      return rows.flatMap(({ value }) => (offering && sets.has(value.scoreSet) ? [{ ...value, offering }] : []));
+    }),
+  );
+  return served.flat().sort((a, b) => compareText(historyOrder(b.score), historyOrder(a.score)));
+}
+
+/** Unique within a student's history, and ordered by time. */
+export function historyOrder(score: Score): string {
+  return `${score.data_as_of} ${score.scored_at} ${offeringId(score)}`;
+}
