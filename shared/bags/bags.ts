@@ -15,7 +15,7 @@ export type Bag = Omit<Enrolment, "marks"> & { instances: Mark[] };
 /** The bags of one offering. Its assessments leave out the final examination. */
 export type Cohort = OfferingOutline & { bags: Bag[] };
 
-/** A cohort as it stood on one day: all that features may see. */
+/** A cohort as it stood on one day: all that features may see. The day is NaN where it is unknown. */
 export type CohortOnDay = Cohort & { asOfDay: number };
 
 export function courseworkOf({ assessments }: OfferingOutline): Assessment[] {
@@ -45,4 +45,10 @@ export function cohortOn(cohort: Cohort, day: number): CohortOnDay {
       activity: activityUpTo(bag.activity, day),
     }));
   return { ...cohort, asOfDay: day, bags };
+}
+
+/** A running offering as its latest export shows it. */
+export function cohortNow(cohort: Cohort): CohortOnDay {
+  if (cohort.asOfDay !== null) return cohortOn(cohort, cohort.asOfDay);
+  return { ...cohort, asOfDay: Number.NaN, bags: cohort.bags.filter(({ leftDay }) => leftDay === null) };
 }

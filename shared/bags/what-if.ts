@@ -31,7 +31,7 @@ export function whatIfBags(cohort: CohortOnDay): (studentId: string, marks: Give
       status: score === null ? "pending" : "scored",
       score,
       // The class is known only up to its as-of day, so later work is compared as if handed in on that day.
-      submittedDay: Math.min(day ?? before?.submittedDay ?? asOfDay, asOfDay),
+      submittedDay: Number.isNaN(asOfDay) ? null : Math.min(day ?? before?.submittedDay ?? asOfDay, asOfDay),
       banked: before?.banked ?? false,
     };
   }

@@ -5,8 +5,8 @@ export type Outcome = (typeof OUTCOMES)[number];
 
 export type Term = {
   name: string;
-  /** ISO date of day 0. Terms are ordered by it, never by name. */
-  start: string;
+  /** ISO date of day 0. Terms are ordered by it, never by name. Null for `current`, which follows all others. */
+  start: string | null;
 };
 
 export type Assessment = {
@@ -19,6 +19,8 @@ export type Assessment = {
   weight: number | null;
   max: number | null;
   dueDay: number | null;
+  /** Whether its column gained marks between the last two exports. Absent until there are two. */
+  filling?: boolean;
 };
 
 /** Missing work has no Mark at all. */
@@ -69,10 +71,12 @@ export type OfferingOutline = {
   term: Term;
   lengthDays: number | null;
   state: OfferingState;
-  /** The day that the data describes. Null once finished, when everything is known. */
+  /** The day that the data describes. Null once finished, and where the course's first day is unknown. */
   asOfDay: number | null;
-  /** By due day, then id, so that the order of rows in a file changes nothing. */
+  /** In the order of time, as far as it is known. The order of rows in a file changes nothing. */
   assessments: Assessment[];
+  /** What that order rests on when due days do not give it: weekly exports, or only the file's columns. */
+  orderedBy?: "exports" | "columns";
 };
 
 /** Enrolments are sorted by student id. Unless it is finished, an offering holds nothing later than its as-of day. */
@@ -96,6 +100,10 @@ export function activityUpTo(activity: Activity | null, day: number): Activity |
   if (activity === null) return null;
   const end = activity.days.findLastIndex((active) => active <= day) + 1;
   return { days: activity.days.slice(0, end), clicks: activity.clicks.slice(0, end) };
+}
+
+export function compareTerms(a: Term, b: Term): number {
+  return Number(a.start === null) - Number(b.start === null) || compareText(a.start ?? "", b.start ?? "");
 }
 
 /** Code-unit order: unlike localeCompare, it is the same on every machine. */

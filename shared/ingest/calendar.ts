@@ -5,6 +5,7 @@ import type { ExportOptions } from "./options.ts";
 import { Fault, type Problems } from "./problems.ts";
 
 export type PlacedTerm = Term & {
+  start: string;
   /** The start comes from the name, so it may be some weeks out. */
   assumed: boolean;
   drafts: Draft[];

@@ -4,7 +4,7 @@ import type { ExportReading, ExportReport } from "./reading.ts";
 export type OfferingSummary = {
   course: string;
   term: string;
-  termStart: string;
+  termStart: string | null;
   state: OfferingState;
   asOfDay: number | null;
   lengthDays: number | null;

@@ -1,5 +1,6 @@
 import {
   activityUpTo,
+  compareTerms,
   compareText,
   type Enrolment,
   marksUpTo,
@@ -52,7 +53,7 @@ export function settleOfferings(terms: PlacedTerm[], asOf: ExportOptions["asOf"]
   }
   return offerings
     .filter(({ enrolments }) => enrolments.length > 0)
-    .sort((a, b) => compareText(a.term.start, b.term.start) || compareText(a.course, b.course));
+    .sort((a, b) => compareTerms(a.term, b.term) || compareText(a.course, b.course));
 }
 
 function isFinished({ enrolments }: Draft): boolean {

@@ -1,4 +1,4 @@
-import type { ModelRecord } from "../storage/records.ts";
+import type { ModelRecord } from "../storage/model-records.ts";
 import type { Store } from "../storage/store.ts";
 import { emit } from "./stage.ts";
 

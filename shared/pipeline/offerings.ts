@@ -1,8 +1,9 @@
 /** Which revision of an offering is current. */
 import { compareText, type OfferingName } from "../domain/offering.ts";
 import { offeringId } from "../storage/keys.ts";
-import { CURRENT, type Revision } from "../storage/records.ts";
+import { CURRENT } from "../storage/records.ts";
 import type { Store } from "../storage/store.ts";
+import type { Revision } from "../storage/upload-records.ts";
 import { projectRevision, projectScores } from "./projection.ts";
 
 export function buildingId(revision: Revision): string {

@@ -2,9 +2,11 @@
 import { compareText } from "../domain/offering.ts";
 import { historyShortfall } from "../risk/history.ts";
 import { digest } from "../storage/keys.ts";
+import type { Serving } from "../storage/model-records.ts";
 import type { TrainingSet } from "../storage/models.ts";
-import { CURRENT, type OfferingRecord, type Revision, type Serving, type Source } from "../storage/records.ts";
+import { CURRENT, type OfferingRecord } from "../storage/records.ts";
 import type { Store } from "../storage/store.ts";
+import type { Revision, Source } from "../storage/upload-records.ts";
 
 /** Part of every model's id. Raise it when training changes, so that stored histories are trained on afresh. */
 const TRAINING_VERSION = 1;

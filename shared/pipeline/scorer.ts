@@ -1,4 +1,4 @@
-import { type Bag, type CohortOnDay, cohortOn } from "../bags/bags.ts";
+import { type Bag, type CohortOnDay, cohortNow } from "../bags/bags.ts";
 import type { Estimate } from "../domain/score.ts";
 import { createScorer } from "../risk/score.ts";
 import { readModel } from "../storage/models.ts";
@@ -10,6 +10,6 @@ export type OfferingScorer = { cohort: CohortOnDay; estimate: (bags: Bag[]) => E
 /** Published scores and fresh predictions both come from here, so they cannot disagree. */
 export async function openScorer(store: Store, revision: string, modelId: string): Promise<OfferingScorer> {
   const [stored, model] = await Promise.all([readCohort(store, revision), readModel(store, modelId)]);
-  const cohort = cohortOn(stored, stored.asOfDay!);
+  const cohort = cohortNow(stored);
   return { cohort, estimate: createScorer(model, cohort) };
 }

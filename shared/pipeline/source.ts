@@ -1,8 +1,9 @@
 /** An institution's store holds one source at a time: live data, one replay, or the synthetic demo. */
 import type { ExportReading } from "../ingest/reading.ts";
 import { offeringId } from "../storage/keys.ts";
-import { CURRENT, type Source, type Upload } from "../storage/records.ts";
+import { CURRENT } from "../storage/records.ts";
 import type { Store } from "../storage/store.ts";
+import type { Source, Upload } from "../storage/upload-records.ts";
 
 export const SOURCE_KINDS = ["live", "replay", "synthetic"] as const;
 export type SourceKind = (typeof SOURCE_KINDS)[number];

@@ -2,9 +2,11 @@
 import { compareText, type OfferingName, type OfferingState } from "../domain/offering.ts";
 import type { ExportReport } from "../ingest/reading.ts";
 import { dataKeys } from "../storage/keys.ts";
+import type { ModelRecord, Serving } from "../storage/model-records.ts";
 import { readJson } from "../storage/objects.ts";
-import { CURRENT, type Failure, type ModelRecord, type Serving, type Upload } from "../storage/records.ts";
+import { CURRENT, type Failure } from "../storage/records.ts";
 import type { Store } from "../storage/store.ts";
+import type { Upload } from "../storage/upload-records.ts";
 import { isUnderWay } from "./models.ts";
 import { needsScoring, type Outlook, readOutlook } from "./outlook.ts";
 import { kindOf, type SourceKind } from "./source.ts";

@@ -4,8 +4,8 @@ import { isLitter } from "../ingest/litter.ts";
 import type { ObjectInfo } from "../platform/ports.ts";
 import { alias, dataKeys } from "../storage/keys.ts";
 import { encodeJson, readJson } from "../storage/objects.ts";
-import type { Upload } from "../storage/records.ts";
 import type { Store } from "../storage/store.ts";
+import type { Upload } from "../storage/upload-records.ts";
 
 /** No alias starts with an underscore, so no folder can take this id. */
 const LOOSE_FILES = "_loose";

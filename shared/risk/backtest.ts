@@ -1,5 +1,6 @@
 import type { Cohort } from "../bags/bags.ts";
 import { InputError } from "../domain/errors.ts";
+import { compareTerms } from "../domain/offering.ts";
 import { risksOf } from "./blend.ts";
 import { labelled } from "./checkpoints.ts";
 import type { RiskModel } from "./model.ts";
@@ -58,7 +59,7 @@ export function splitAtTerm(cohorts: Cohort[], term: string): { history: Cohort[
         : `There is no term ${term}. The terms are: ${terms.join(", ") || "none"}.`,
     );
   }
-  const history = finished.filter((cohort) => tested.every((other) => cohort.term.start < other.term.start));
+  const history = finished.filter((cohort) => tested.every((other) => compareTerms(cohort.term, other.term) < 0));
   if (history.length === 0) throw new InputError(`There is no finished term before ${term} to train on.`);
   return { history, tested };
 }

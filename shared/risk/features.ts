@@ -39,7 +39,7 @@ function settingOf({ term, lengthDays }: CohortOnDay, profile: ClassProfile): Fl
   const nextDue = items.find(({ assessment }) => assessment.dueDay !== null && assessment.dueDay > day);
   row[COLUMN.day] = day;
   row[COLUMN.elapsed] = lengthDays ? day / lengthDays : workReached;
-  row[COLUMN.autumn] = Number(new Date(term.start).getUTCMonth() >= 6);
+  row[COLUMN.autumn] = term.start === null ? Number.NaN : Number(new Date(term.start).getUTCMonth() >= 6);
   row[COLUMN.workReached] = workReached;
   row[COLUMN.daysToNextDue] = (nextDue?.assessment.dueDay ?? Number.NaN) - day;
   row[COLUMN.newestAge] = day - (newest?.usualDay ?? Number.NaN);

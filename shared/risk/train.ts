@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { Cohort } from "../bags/bags.ts";
 import { InputError } from "../domain/errors.ts";
-import { compareText } from "../domain/offering.ts";
+import { compareTerms, compareText } from "../domain/offering.ts";
 import { boostedTrees } from "../learners/trees/fit.ts";
 import { blend } from "./blend.ts";
 import type { Challenger } from "./challenger.ts";
@@ -147,7 +147,5 @@ function nameOf(recipe: Recipe): string {
 }
 
 function byTime(a: Cohort, b: Cohort): number {
-  return (
-    compareText(a.term.start, b.term.start) || compareText(a.term.name, b.term.name) || compareText(a.course, b.course)
-  );
+  return compareTerms(a.term, b.term) || compareText(a.term.name, b.term.name) || compareText(a.course, b.course);
 }

@@ -17,6 +17,9 @@ export type Collection<Value> = {
   converge(id: string, desired: Change<Value>): Promise<Value>;
 };
 
+/** Opens one of an institution's collections by its kind. */
+export type Opener = <Value>(kind: string) => Collection<Value>;
+
 type Change<Value> = (current: Value | undefined) => Value | Promise<Value>;
 
 export function collection<Value>(table: Table, partition: string): Collection<Value> {

@@ -21,7 +21,7 @@ const offeringSchema = z
     term_alias: z.string().describe("Stands for the term in a path"),
     source: z.enum(SOURCE_KINDS),
     state: z.enum(["running", "ended", "finished"]),
-    term_start: z.iso.date(),
+    term_start: z.iso.date().nullable(),
     as_of_day: z.int().nullable(),
     data_as_of: z.iso.datetime(),
     enrolments: z.int(),

@@ -2,7 +2,7 @@ import { createRoute, z } from "@hono/zod-openapi";
 import { LRUCache } from "lru-cache";
 import { whatIfBags } from "../../bags/what-if.ts";
 import { type OfferingScorer, openScorer } from "../../pipeline/scorer.ts";
-import type { ScoreSet } from "../../storage/records.ts";
+import type { ScoreSet } from "../../storage/model-records.ts";
 import type { Store } from "../../storage/store.ts";
 import { pageOf } from "../paging.ts";
 import { ApiError } from "../problem.ts";

@@ -6,8 +6,8 @@ import { readExport } from "../../ingest/export.ts";
 import type { ExportReading } from "../../ingest/reading.ts";
 import { dataKeys, digest } from "../../storage/keys.ts";
 import { encodeJson } from "../../storage/objects.ts";
-import type { Reading, Revision, Upload } from "../../storage/records.ts";
 import { writeOffering } from "../../storage/revisions.ts";
+import type { Reading, Revision, Upload } from "../../storage/upload-records.ts";
 import { buildingId } from "../offerings.ts";
 import { claimSource, sourceOf } from "../source.ts";
 import { type Context, emit, type Stage } from "../stage.ts";
@@ -114,7 +114,8 @@ function describe(
 ): Pick<Revision, "course" | "term" | "termStart" | "state" | "asOfDay" | "dataAsOf" | "counts"> {
   const outcomes = enrolments.flatMap((enrolment) => enrolment.outcome ?? []);
   const atRisk = outcomes.filter(isAtRisk).length;
-  const described = Date.parse(term.start) + (asOfDay ?? lengthDays ?? Infinity) * DAY_MS;
+  const described =
+    term.start === null ? Infinity : Date.parse(term.start) + (asOfDay ?? lengthDays ?? Infinity) * DAY_MS;
   return {
     course,
     term: term.name,

@@ -1,6 +1,7 @@
 import { collection } from "../../storage/collection.ts";
 import { dataKeys, digest } from "../../storage/keys.ts";
-import { CURRENT, type ModelRecord } from "../../storage/records.ts";
+import type { ModelRecord } from "../../storage/model-records.ts";
+import { CURRENT } from "../../storage/records.ts";
 import type { Store } from "../../storage/store.ts";
 import { changeModel, failModel, isUnderWay } from "../models.ts";
 import { type Context, emit, type Stage } from "../stage.ts";

@@ -1,7 +1,8 @@
 import { dataKeys } from "../../storage/keys.ts";
+import type { ModelRecord, Serving } from "../../storage/model-records.ts";
 import { UNFITTED_MODEL_ID } from "../../storage/models.ts";
 import { encodeJson } from "../../storage/objects.ts";
-import { CURRENT, type ModelRecord, type Serving } from "../../storage/records.ts";
+import { CURRENT } from "../../storage/records.ts";
 import type { Store } from "../../storage/store.ts";
 import { adoptNewestRevision } from "../offerings.ts";
 import { needsScoring, type Outlook, readOutlook } from "../outlook.ts";

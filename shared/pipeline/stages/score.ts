@@ -1,8 +1,10 @@
 import { BANDS, type Band } from "../../domain/score.ts";
 import { offeringId } from "../../storage/keys.ts";
-import { CURRENT, type Revision, type ScoreSet } from "../../storage/records.ts";
+import type { ScoreSet } from "../../storage/model-records.ts";
+import { CURRENT } from "../../storage/records.ts";
 import { writeScoreSet } from "../../storage/scores.ts";
 import type { Store } from "../../storage/store.ts";
+import type { Revision } from "../../storage/upload-records.ts";
 import { wantedScoreSet } from "../outlook.ts";
 import { projectScores } from "../projection.ts";
 import { openScorer } from "../scorer.ts";
