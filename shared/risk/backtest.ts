@@ -30,7 +30,7 @@ const BASELINES = ["current-grade", "logistic"];
 export async function backtest(cohorts: Cohort[], options: BacktestOptions): Promise<Backtest> {
   const { term, challenger, markDelayDays = 0 } = options;
   const { history, tested } = splitAtTerm(cohorts, term);
-  const models = await trainWithBaselines(history, BASELINES, options);
+  const { models } = await trainWithBaselines(history, BASELINES, options);
   const learners = challenger
     ? [{ ...challenger.learner, encode: challenger.encode }, ...SAVED_LEARNERS]
     : SAVED_LEARNERS;

@@ -51,18 +51,20 @@ export function challengingContender(
   [validation, validationCheckpoints]: [Rows, Checkpoint[]],
   seed: number,
 ): Contender {
-  const groupOf = new Map([...new Set(training.students)].map((student, group) => [student, group]));
-  const groups = Int32Array.from(training.students, (student) => groupOf.get(student)!);
+  const students = training.bags.map((bag) => bag.studentId);
+  const groupOf = new Map([...new Set(students)].map((student, group) => [student, group]));
+  const groups = Int32Array.from(students, (student) => groupOf.get(student)!);
   const data = { ...encode(trainingCheckpoints, training.features), labels: training.labels, groups };
   const examples = encode(validationCheckpoints, validation.features);
   return contender(learner, examples, (rows) => learner.fit(selectTraining(data, rows), learner.defaults, seed));
 }
 
 /** Among students at risk, who withdraws. */
-export function fitWithdrawal({ features, labels, withdrew, students }: Rows): LogisticState | null {
+export function fitWithdrawal({ features, labels, bags }: Rows): LogisticState | null {
+  const withdrew = bags.map((bag) => bag.outcome === "withdrawn");
   const atRisk = rowsWhere(labels.length, (row) => labels[row] === 1);
   const studentsWho = (left: boolean) =>
-    new Set(atRisk.filter((row) => withdrew[row] === left).map((row) => students[row]));
+    new Set(atRisk.filter((row) => withdrew[row] === left).map((row) => bags[row]!.studentId));
   if (Math.min(studentsWho(true).size, studentsWho(false).size) < FEWEST_OF_EACH_OUTCOME) return null;
   const data = { features, labels: new Uint8Array(withdrew.map(Number)) };
   return logisticRegression.fit(selectTraining(data, thinned(atRisk, WITHDRAWAL_ROWS)), LOGISTIC);

@@ -17,6 +17,8 @@ export type Candidate = {
   brier: number | null;
   ece: number | null;
   byDay: DayMetrics[];
+  /** Why it won or lost, as a sentence. */
+  verdict: string;
 };
 
 /** Plain JSON, with no student's id in it. */

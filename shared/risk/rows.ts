@@ -1,3 +1,4 @@
+import type { Bag } from "../bags/bags.ts";
 import { isAtRisk } from "../domain/offering.ts";
 import type { Matrix } from "../learners/learner.ts";
 import { type Metrics, measure } from "../stats/metrics.ts";
@@ -10,8 +11,9 @@ export type Rows = {
   features: Matrix;
   /** 1 for at risk. */
   labels: Uint8Array;
-  withdrew: boolean[];
-  students: string[];
+  /** As they stood on the row's day. */
+  bags: Bag[];
+  courses: string[];
   terms: string[];
   days: number[];
 };
@@ -22,13 +24,13 @@ export type DayMetrics = Metrics & { day: number };
 export function rowsOf(checkpoints: Iterable<Checkpoint>): Rows {
   const blocks: Float32Array[] = [];
   const labels: number[] = [];
-  const rows: Omit<Rows, "features" | "labels"> = { withdrew: [], students: [], terms: [], days: [] };
+  const rows: Omit<Rows, "features" | "labels"> = { bags: [], courses: [], terms: [], days: [] };
   for (const { cohort, bags } of checkpoints) {
     blocks.push(featuresOf(cohort, bags).values);
-    for (const { outcome, studentId } of bags) {
-      labels.push(isAtRisk(outcome!) ? 1 : 0);
-      rows.withdrew.push(outcome === "withdrawn");
-      rows.students.push(studentId);
+    for (const bag of bags) {
+      labels.push(isAtRisk(bag.outcome!) ? 1 : 0);
+      rows.bags.push(bag);
+      rows.courses.push(cohort.course);
       rows.terms.push(cohort.term.name);
       rows.days.push(cohort.asOfDay);
     }

@@ -2,15 +2,18 @@ import type { Examples, Learner, Matrix } from "../learners/learner.ts";
 import { attributeLogistic, type LogisticState, logisticPredictor } from "../learners/logistic/predict.ts";
 import { treesPredictor } from "../learners/trees/predict.ts";
 import { attributeTrees } from "../learners/trees/shapley.ts";
-import type { Encoder } from "./challenger.ts";
+import type { Checkpoint, Encoder } from "./challenger.ts";
 import { COLUMN } from "./columns.ts";
 
 /** What it takes to serve a fitted learner. Nothing here may import training code. */
 export type SavedLearner<State = unknown> = Pick<Learner<unknown, State>, "name" | "version" | "predict"> & {
   /** Absent for a learner that reads the features as they are. */
   encode?: Encoder;
-  /** Each feature's part in each row's log-odds, row-major. Reasons are ranked by it. */
-  attribute?(state: State, features: Matrix): Float64Array;
+  /**
+   * Each feature's part in each row's log-odds, row-major. Reasons are ranked by the sum over a topic's columns, so a
+   * learner that reads bags credits what it finds, by removing instances, to any column of the topic.
+   */
+  attribute?(state: State, features: Matrix, checkpoints: Checkpoint[]): Float64Array;
   /** Whether parsed JSON is a whole state for features of this width. */
   isState?(state: State, columns: number): boolean;
 };

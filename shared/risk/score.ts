@@ -3,6 +3,7 @@ import type { Band, Estimate } from "../domain/score.ts";
 import type { Matrix } from "../learners/learner.ts";
 import { logisticPredictor } from "../learners/logistic/predict.ts";
 import { learnerOf, risksOf } from "./blend.ts";
+import type { Checkpoint } from "./challenger.ts";
 import { profileClass } from "./class-profile.ts";
 import { COLUMN } from "./columns.ts";
 import { featuresOf } from "./features.ts";
@@ -21,7 +22,7 @@ export function createScorer(model: RiskModel, cohort: CohortOnDay): (bags: Bag[
     const { columns, values } = features;
     const risks = risksOf(model.members, [{ cohort, bags }], features);
     const withdrawing = model.withdrawal && logisticPredictor.predict(model.withdrawal, { features });
-    const parts = attributionsOf(model.members, features);
+    const parts = attributionsOf(model.members, features, [{ cohort, bags }]);
     return bags.map((bag, row) => {
       const risk = risks[row]!;
       const pWithdraw = withdrawing && risk * withdrawing[row]!;
@@ -44,10 +45,10 @@ export function createScorer(model: RiskModel, cohort: CohortOnDay): (bags: Bag[
 }
 
 /** Each feature's part in each row's log-odds, row-major. */
-export function attributionsOf(members: Member[], features: Matrix): Float64Array {
+export function attributionsOf(members: Member[], features: Matrix, checkpoints: Checkpoint[]): Float64Array {
   const total = new Float64Array(features.values.length);
   for (const member of members) {
-    const parts = learnerOf(member).attribute?.(member.state, features) ?? new Float64Array();
+    const parts = learnerOf(member).attribute?.(member.state, features, checkpoints) ?? new Float64Array();
     for (let cell = 0; cell < parts.length; cell++) total[cell]! += member.weight * parts[cell]!;
   }
   return total;

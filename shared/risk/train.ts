@@ -12,7 +12,7 @@ import { historyShortfall } from "./history.ts";
 import { type Candidate, type Member, MODEL_FORMAT, type RiskModel } from "./model.ts";
 import { type Rows, rowsOf } from "./rows.ts";
 import { startTreesBeside, type TreesBeside } from "./trees-beside.ts";
-import { chooseValidation, countOutcomes, judge, type Split, splitsOf } from "./validation.ts";
+import { chooseValidation, countOutcomes, type HeldOut, judge, type Split, splitsOf, verdictOf } from "./validation.ts";
 
 export type TrainingOptions = {
   seed: number;
@@ -25,7 +25,7 @@ export type TrainingOptions = {
 
 /** Learners by name, with the weight of each. */
 type Recipe = Map<string, number>;
-type Entry = { recipe: Recipe; candidate: Candidate };
+type Entry = { recipe: Recipe; candidate: Omit<Candidate, "verdict">; risks: Float64Array };
 
 /** Below this, a thread takes longer to start than the trees take to fit. */
 const FEWEST_ENROLMENTS_FOR_A_THREAD = 1000;
@@ -33,7 +33,16 @@ const BLEND_WEIGHTS = [0.5, 0.3, 0.7];
 
 /** Compares recipes on outcomes that they have not seen, and refits the best on all of `history`. */
 export async function trainRiskModel(history: Cohort[], options: TrainingOptions): Promise<RiskModel> {
-  return (await trainWithBaselines(history, [], options))[0]!;
+  return (await trainAndValidate(history, options)).model;
+}
+
+/** The model, and the held-out predictions on which it was chosen. */
+export async function trainAndValidate(
+  history: Cohort[],
+  options: TrainingOptions,
+): Promise<{ model: RiskModel; heldOut: HeldOut }> {
+  const { models, heldOut } = await trainWithBaselines(history, [], options);
+  return { model: models[0]!, heldOut };
 }
 
 /** The winner, then each of the named learners alone, all fitted on the same rows. */
@@ -41,7 +50,7 @@ export async function trainWithBaselines(
   cohorts: Cohort[],
   baselines: string[],
   options: TrainingOptions,
-): Promise<RiskModel[]> {
+): Promise<{ models: RiskModel[]; heldOut: HeldOut }> {
   const counts = countOutcomes(cohorts);
   const shortfall = historyShortfall(counts);
   if (shortfall) throw new InputError(shortfall);
@@ -51,12 +60,15 @@ export async function trainWithBaselines(
     (options.threads ?? availableParallelism()) > 1 && enrolments >= FEWEST_ENROLMENTS_FOR_A_THREAD;
   const beside = isWorthAThread ? startTreesBeside() : null;
   try {
-    const { entries, refit, ...facts } = await holdContest(history, beside, options);
+    const { entries, refit, heldOut, ...facts } = await holdContest(history, beside, options);
     const shared = {
       format: MODEL_FORMAT,
       calibrated: true,
       trainedOn: { terms: [...new Set(history.map((cohort) => cohort.term.name))], enrolments },
-      candidates: entries.map((entry) => entry.candidate),
+      candidates: entries.map(({ candidate }) => ({
+        ...candidate,
+        verdict: verdictOf(candidate, bestOf(entries).candidate),
+      })),
       columns: COLUMN_NAMES,
       ...facts,
     };
@@ -66,7 +78,8 @@ export async function trainWithBaselines(
       const members = await Promise.all([...recipe].map(([learner, weight]) => refit(learner, weight)));
       models.push({ recipe: nameOf(recipe), ...shared, members });
     }
-    return models;
+    const risks = new Map(entries.map((entry) => [entry.candidate.recipe, entry.risks]));
+    return { models, heldOut: { ...heldOut, risks } };
   } finally {
     beside?.stop();
   }
@@ -101,7 +114,7 @@ async function holdContest(history: Cohort[], beside: TreesBeside | null, option
   }
   const enter = (recipe: Recipe): Entry => {
     const blended = blend([...recipe].map(([learner, weight]) => ({ weight, risks: risks.get(learner)! })));
-    return { recipe, candidate: judge(nameOf(recipe), heldOut, days, blended) };
+    return { recipe, risks: blended, candidate: judge(nameOf(recipe), heldOut, days, blended) };
   };
   const partners = ["logistic", ...(challenger ? [challenger.learner.name] : [])];
   const entries = [
@@ -115,7 +128,7 @@ async function holdContest(history: Cohort[], beside: TreesBeside | null, option
     return { learner, version: contender.version, weight, state: await refits.get(learner) };
   }
   const usesActivity = history.some((cohort) => cohort.bags.some((bag) => bag.activity?.days.length));
-  return { entries, refit, validation, usesActivity, withdrawal: fitWithdrawal(training) };
+  return { entries, refit, heldOut, validation, usesActivity, withdrawal: fitWithdrawal(training) };
 }
 
 async function predictHeldOut(contender: Contender, splits: Split[], heldOut: Rows): Promise<Float64Array> {
