@@ -4,6 +4,7 @@ import { treesPredictor } from "../learners/trees/predict.ts";
 import { attributeTrees } from "../learners/trees/shapley.ts";
 import type { Checkpoint, Encoder } from "./challenger.ts";
 import { COLUMN } from "./columns.ts";
+import { savedNetwork } from "./network.ts";
 
 /** What it takes to serve a fitted learner. Nothing here may import training code. */
 export type SavedLearner<State = unknown> = Pick<Learner<unknown, State>, "name" | "version" | "predict"> & {
@@ -42,4 +43,5 @@ export const SAVED_LEARNERS: SavedLearner[] = [
   gradeRule,
   { ...logisticPredictor, attribute: attributeLogistic },
   { ...treesPredictor, attribute: attributeTrees },
+  savedNetwork,
 ];

@@ -13,7 +13,7 @@ import { syntheticSet } from "../learners/conformance.ts";
 const data = syntheticSet(60, 1, { bags: true, missing: 0.2 });
 const encodings = { features: fitEncoding(data.features), instances: fitEncoding(data.bags.instances) };
 const inputs = inputsOf(encodings, data);
-const shapes = shapesOf(inputs, { embeddingUnits: 5, attentionUnits: 3, hiddenUnits: 4 });
+const shapes = shapesOf(encodings, { embeddingUnits: 5, attentionUnits: 3, hiddenUnits: 4 });
 const tf = await tensorFlow();
 const graph = graphOf(tf, shapes);
 const all = [...data.labels.keys()];

@@ -7,6 +7,8 @@ export type TensorFlow = typeof Core;
 export const BACKENDS = ["wasm", "tensorflow", "webgpu"] as const;
 export type BackendName = (typeof BACKENDS)[number];
 
+export type WantedBackend = { backend?: BackendName; requireGpu?: boolean };
+
 /** What training really runs on. */
 export type Backend = { backend: BackendName; device: string; gpu: boolean };
 
@@ -79,8 +81,7 @@ export function describeAdapter(info: AdapterInfo): Omit<Backend, "backend"> {
 let selected: TensorFlow | undefined;
 
 /** Chooses what later fits in this process run on. Unless one is named, that is WASM, or the first with a GPU. */
-export async function selectBackend(wanted: { backend?: BackendName; requireGpu?: boolean } = {}): Promise<Backend> {
-  const { backend, requireGpu } = wanted;
+export async function selectBackend({ backend, requireGpu }: WantedBackend = {}): Promise<Backend> {
   const candidates: BackendName[] = backend ? [backend] : requireGpu ? ["tensorflow", "webgpu"] : ["wasm"];
   const tf = await import("@tensorflow/tfjs-core");
   const obstacles = [];

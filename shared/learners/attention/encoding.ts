@@ -32,6 +32,15 @@ export function fitEncoding({ rows, columns, values }: Matrix): Encoding {
   };
 }
 
+export function areNumbers(values: unknown, count: number): boolean {
+  return Array.isArray(values) && values.length === count && values.every(Number.isFinite);
+}
+
+export function isEncoding(encoding: Encoding | undefined, columns: number): boolean {
+  if (!encoding || !areNumbers(encoding.means, columns) || !areNumbers(encoding.scales, columns)) return false;
+  return Array.isArray(encoding.gapped) && encoding.gapped.every((column) => column in encoding.means);
+}
+
 export function encodedWidth({ means, gapped }: Encoding): number {
   return means.length + gapped.length + 1;
 }

@@ -114,7 +114,7 @@ export async function fitAttention(
   const encodings = { features: fitEncoding(data.features), instances: fitEncoding(bagsOf(data).instances) };
   await setImmediate();
   const inputs = inputsOf(encodings, data);
-  const shapes = shapesOf(inputs, settings);
+  const shapes = shapesOf(encodings, settings);
   const fit = { data, inputs, settings, graph: graphOf(await tensorFlow(), shapes) };
 
   const name = checkpoints ? checkpointName(data, settings, seed) : "";

@@ -1,6 +1,7 @@
 /** The trained network and its forward pass. Scoring imports this file, so nothing here may lead to TensorFlow. */
 import type { Examples, Matrix } from "../learner.ts";
-import { type Encoding, encode } from "./encoding.ts";
+import { areNumbers, type Encoding, encode, isEncoding } from "./encoding.ts";
+import { LAYER_NAMES, shapesOf } from "./weights.ts";
 
 /** Each is a matrix with a row for every input and a column for every output. */
 export type Layers<T> = {
@@ -100,6 +101,20 @@ function predict({ encodings, layers }: AttentionState, examples: Examples): Flo
     rectify(addProduct(hidden, pool(example), layers.pooled));
     addProduct(logit.fill(0), flat, layers.direct);
     return sigmoid(addProduct(logit, hidden, layers.output)[0]!);
+  });
+}
+
+/** Whether parsed JSON is a whole network for features and instances of these widths. */
+export function isAttentionState({ encodings, layers }: AttentionState, features: number, instances: number): boolean {
+  if (!isEncoding(encodings?.features, features) || !isEncoding(encodings.instances, instances)) return false;
+  const shapes = shapesOf(encodings, {
+    embeddingUnits: layers?.pooled?.length,
+    attentionUnits: layers?.score?.length,
+    hiddenUnits: layers?.output?.length,
+  });
+  return LAYER_NAMES.every((name) => {
+    const [layer, [inputs, outputs]] = [layers?.[name], shapes[name]];
+    return Array.isArray(layer) && layer.length === inputs && layer.every((row) => areNumbers(row, outputs));
   });
 }
 

@@ -1,6 +1,7 @@
 /** During training all the weights lie in one array, so that the optimiser and checkpoints need know nothing of layers. */
 import { type Random, randomNormal } from "../../stats/random.ts";
-import type { Inputs, Layers } from "./model.ts";
+import { encodedWidth } from "./encoding.ts";
+import type { AttentionState, Layers } from "./model.ts";
 
 export type Units = { embeddingUnits: number; attentionUnits: number; hiddenUnits: number };
 
@@ -8,17 +9,18 @@ export type Shapes = Layers<[inputs: number, outputs: number]>;
 
 export const LAYER_NAMES = ["embed", "content", "gate", "score", "flat", "pooled", "output", "direct"] as const;
 
-export function shapesOf({ features, instances }: Inputs, units: Units): Shapes {
+export function shapesOf(encodings: AttentionState["encodings"], units: Units): Shapes {
+  const [features, instances] = [encodedWidth(encodings.features), encodedWidth(encodings.instances)];
   const { embeddingUnits, attentionUnits, hiddenUnits } = units;
   return {
-    embed: [instances.columns, embeddingUnits],
+    embed: [instances, embeddingUnits],
     content: [embeddingUnits, attentionUnits],
     gate: [embeddingUnits, attentionUnits],
     score: [attentionUnits, 1],
-    flat: [features.columns, hiddenUnits],
+    flat: [features, hiddenUnits],
     pooled: [embeddingUnits, hiddenUnits],
     output: [hiddenUnits, 1],
-    direct: [features.columns, 1],
+    direct: [features, 1],
   };
 }
 

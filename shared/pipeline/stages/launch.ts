@@ -1,8 +1,7 @@
-import { collection } from "../../storage/collection.ts";
 import { dataKeys, digest } from "../../storage/keys.ts";
 import type { ModelRecord } from "../../storage/model-records.ts";
 import { CURRENT } from "../../storage/records.ts";
-import type { Store } from "../../storage/store.ts";
+import { releaseSlot, takeSlot } from "../job-slots.ts";
 import { changeModel, failModel, isUnderWay } from "../models.ts";
 import { type Context, emit, type Stage } from "../stage.ts";
 
@@ -54,21 +53,4 @@ async function advance(model: ModelRecord, { store, settings, progress }: Contex
     await failModel(store, model.id, job.cause ?? "The job ended without writing a model.");
   }
   return "over";
-}
-
-/** The one row that all institutions share: it lists the models whose jobs may be running. */
-function changeSlots(store: Store, change: (holders: string[]) => string[]): Promise<string[]> {
-  return collection<string[]>(store.table, "#job-slots").update(CURRENT, (holders = []) => change(holders));
-}
-
-async function takeSlot(store: Store, model: string, slots: number): Promise<boolean> {
-  const holder = `${store.institution}/${model}`;
-  const holders = await changeSlots(store, (held) =>
-    held.includes(holder) || held.length >= slots ? held : [...held, holder],
-  );
-  return holders.includes(holder);
-}
-
-async function releaseSlot(store: Store, model: string): Promise<void> {
-  await changeSlots(store, (held) => held.filter((holder) => holder !== `${store.institution}/${model}`));
 }
