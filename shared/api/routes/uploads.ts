@@ -119,10 +119,10 @@ export function uploadRoutes(api: Api): void {
     const { files, options } = context.req.valid("json");
     const upload = await announceUpload(store, files, { options, synthetic: false });
     const targets = await Promise.all(
-      files.map(async ({ name, size }) => ({
-        name,
-        ...(await store.uploads.uploadTarget(uploadKey(store, upload, name), size)),
-      })),
+      files.map(async ({ name, size }) => {
+        const { url, fields } = await store.uploads.uploadTarget(uploadKey(store, upload, name), size);
+        return { name, url: new URL(url, context.req.url).href, fields };
+      }),
     );
     return context.json({ id: upload.id, targets }, 201);
   });

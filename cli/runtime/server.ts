@@ -1,0 +1,67 @@
+/** The local twin of API Gateway and of S3's events and presigned uploads. */
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { createApi } from "../../shared/api/app.ts";
+import { callerWithKey } from "../../shared/api/keys.ts";
+import { problemResponse } from "../../shared/api/problem.ts";
+import { InputError } from "../../shared/domain/errors.ts";
+import type { EmbeddedPlatform } from "../../shared/platform/embedded/platform.ts";
+import { watchUploads } from "../../shared/platform/embedded/watch.ts";
+import { startWorkers, THREADS } from "./workers.ts";
+
+export const DEFAULT_PORT = 8787;
+
+export type Server = AsyncDisposable & { url: string };
+
+export async function startServer(platform: EmbeddedPlatform, wantedPort: number): Promise<Server> {
+  const server = createServer().listen(wantedPort, "127.0.0.1");
+  await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
+    throw error.code === "EADDRINUSE"
+      ? new InputError(`Port ${wantedPort} is taken. Choose another with --port.`)
+      : error;
+  });
+  const { port } = server.address() as AddressInfo;
+  server.on("request", getRequestListener(siteOf(platform, port).fetch));
+  // A file may be 5 GB.
+  server.requestTimeout = 0;
+
+  // Stages run on other threads, so that requests are answered while a model trains.
+  const workers = startWorkers(platform, THREADS);
+  const stopWatching = watchUploads(platform, ({ key }) =>
+    platform.bus.publish([{ type: "Object Created", detail: { object: { key } } }]),
+  );
+  return {
+    url: `http://127.0.0.1:${port}`,
+    async [Symbol.asyncDispose]() {
+      stopWatching();
+      server.close().closeAllConnections();
+      await workers[Symbol.asyncDispose]();
+    },
+  };
+}
+
+export function untilInterrupted(): Promise<unknown> {
+  return Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+}
+
+function siteOf(platform: EmbeddedPlatform, port: number): Hono {
+  const hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
+  const api = createApi({
+    platform,
+    identify: (context) => callerWithKey(platform.table, context.req.header("authorization")),
+    onError: (error) => console.error(`A request failed: ${error.stack}`),
+  });
+  return new Hono()
+    .use(async (context, next) => {
+      // Any web page can send requests to 127.0.0.1, and can point a name of its own at it.
+      const host = context.req.header("host") ?? "";
+      const origin = context.req.header("origin") ?? `http://${host}`;
+      if (hosts.includes(host) && origin === `http://${host}`) return next();
+      return problemResponse(403, `This server answers only to http://${hosts[0]}, and to no other site's pages.`);
+    })
+    .post("/uploads", (context) => platform.receiveUpload(context.req.raw))
+    .all("*", (context) => api.fetch(context.req.raw));
+}

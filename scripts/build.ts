@@ -1,0 +1,7 @@
+/** Builds dist/, which is what the package ships. */
+import { execSync } from "node:child_process";
+import { chmodSync, rmSync } from "node:fs";
+
+rmSync("dist", { recursive: true, force: true });
+execSync("tsc -p tsconfig.build.json", { stdio: "inherit" });
+chmodSync("dist/cli/earlymark.js", 0o755);
