@@ -17,6 +17,8 @@ export type Events = {
   "model-written": OfModel;
   "training-ended": OfModel;
   "scoring-due": { institution: string; course: string; term: string };
+  /** Other systems may subscribe to this one. */
+  "scores-published": { institution: string; course: string; term: string };
 };
 
 export type EventType = keyof Events;

@@ -75,6 +75,10 @@ export type JobRequest = {
   name: string;
   /** Short strings handed to the training entry point. */
   parameters: Record<string, string>;
+  /** Batch runs this many copies as an array job. The other runners start one, which does every part. */
+  parts?: number;
+  /** Runs without a GPU, and so needs no GPU quota. */
+  cpu?: true;
 };
 
 export type JobStatus = {

@@ -1,4 +1,5 @@
 /** The tables that analysts query. Parquet files, `earlymark query` and the Glue catalogue all come from here. */
+import { STUDY_TABLES } from "./study-tables.ts";
 
 export type ScalarType = "string" | "int" | "double" | "boolean" | "timestamp";
 export type ColumnType = ScalarType | { list: ScalarType | Columns };
@@ -75,6 +76,7 @@ export const RESULT_TABLES = {
     instance_count: "int",
     instances: { list: MARK },
   },
+  ...STUDY_TABLES,
 } as const satisfies Record<string, Columns>;
 
 export type ResultTable = keyof typeof RESULT_TABLES;

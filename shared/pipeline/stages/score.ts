@@ -8,13 +8,13 @@ import type { Revision } from "../../storage/upload-records.ts";
 import { wantedScoreSet } from "../outlook.ts";
 import { projectScores } from "../projection.ts";
 import { openScorer } from "../scorer.ts";
-import type { Stage } from "../stage.ts";
+import { emit, type Stage } from "../stage.ts";
 
 /** Scores an offering's current revision with the promoted model, whatever they were when the event was sent. */
 export const score: Stage<"score"> = {
   name: "score",
   async handle({ course, term }, { store, progress }) {
-    await store.records.offerings.converge(offeringId({ course, term }), async (offering) => {
+    const { scores } = await store.records.offerings.converge(offeringId({ course, term }), async (offering) => {
       if (offering === undefined) throw new Error(`There is no offering ${course} ${term} to score.`);
       const serving = await store.records.serving.get(CURRENT);
       const wanted = wantedScoreSet(offering, serving);
@@ -29,6 +29,8 @@ export const score: Stage<"score"> = {
       };
     });
     await projectScores(store, { course, term });
+    if (scores)
+      await emit(store, [{ type: "scores-published", detail: { institution: store.institution, course, term } }]);
   },
 };
 
