@@ -25,12 +25,11 @@ export function courseworkOf({ assessments }: OfferingOutline): Assessment[] {
 export function buildBags({ enrolments, ...outline }: Offering): Cohort {
   const coursework = courseworkOf(outline);
   const position = outline.assessments.map((assessment) => coursework.indexOf(assessment));
-  const bags = enrolments.map(({ marks, ...enrolment }) => ({
-    ...enrolment,
-    instances: marks
-      .filter((mark) => position[mark.assessment] !== -1)
-      .map((mark) => ({ ...mark, assessment: position[mark.assessment]! })),
-  }));
+  const moved = (mark: Mark): Mark =>
+    position[mark.assessment] === mark.assessment ? mark : { ...mark, assessment: position[mark.assessment]! };
+  const bags = enrolments.map(({ marks, ...enrolment }) =>
+    Object.assign(enrolment, { instances: marks.filter((mark) => position[mark.assessment] !== -1).map(moved) }),
+  );
   return { ...outline, assessments: coursework, bags };
 }
 
@@ -47,8 +46,9 @@ export function cohortOn(cohort: Cohort, day: number): CohortOnDay {
   return { ...cohort, asOfDay: day, bags };
 }
 
-/** A running offering as its latest export shows it. */
+/** A running offering as its latest export shows it. With no calendar, a leaver has that outcome and no day. */
 export function cohortNow(cohort: Cohort): CohortOnDay {
   if (cohort.asOfDay !== null) return cohortOn(cohort, cohort.asOfDay);
-  return { ...cohort, asOfDay: Number.NaN, bags: cohort.bags.filter(({ leftDay }) => leftDay === null) };
+  const bags = cohort.bags.filter(({ leftDay, outcome }) => leftDay === null && outcome !== "withdrawn");
+  return { ...cohort, asOfDay: Number.NaN, bags };
 }

@@ -23,7 +23,7 @@ export type Assessment = {
   filling?: boolean;
 };
 
-/** Missing work has no Mark at all. */
+/** Missing work has no Mark at all. Students with equal marks may share one, so it is never changed in place. */
 export type Mark = {
   /** Index into the offering's assessments. */
   assessment: number;
@@ -54,6 +54,8 @@ export type Enrolment = {
   /** Highest qualification on entry, from 0 (none) to 4 (postgraduate). */
   education: number | null;
   attributes: ProtectedAttributes;
+  /** The student's class group or programme, where the gradebook names one. */
+  section?: string | undefined;
   /** In assessment order, at most one for each. */
   marks: Mark[];
   /** Null when the export has no activity for this offering, which is not the same as an inactive student. */
@@ -77,6 +79,10 @@ export type OfferingOutline = {
   assessments: Assessment[];
   /** What that order rests on when due days do not give it: weekly exports, or only the file's columns. */
   orderedBy?: "exports" | "columns";
+  /** False where a blank may be work that is handed in and not yet marked. */
+  recordsSubmissions?: boolean;
+  /** The ids are row numbers, which belong to this revision alone and make no student's history. */
+  numbered?: boolean;
 };
 
 /** Enrolments are sorted by student id. Unless it is finished, an offering holds nothing later than its as-of day. */

@@ -2,13 +2,14 @@
 import { type Cohort, courseworkOf } from "../bags/bags.ts";
 import type { Enrolment, Mark, Offering, OfferingOutline, Outcome } from "../domain/offering.ts";
 import { dataKeys, digest } from "./keys.ts";
+import { decodeActivity, decodeMarks, encodeActivity, encodeMarks } from "./marks-and-activity.ts";
 import { encodeJson, readJson, readStored } from "./objects.ts";
 import { decodeParquet, encodeParquet, type RowOf } from "./parquet.ts";
 import type { Store } from "./store.ts";
-import { ACTIVITY, type Columns, MARK, RESULT_TABLES } from "./tables.ts";
+import { type MARK, RESULT_TABLES } from "./tables.ts";
 
-const MARKS = { student_id: "string", ...MARK } as const;
-const ACTIVITIES = { student_id: "string", ...ACTIVITY } as const;
+const ENROLMENTS = { ...RESULT_TABLES.enrolments, section: "string" } as const;
+const { institution: _institution, course: _course, term: _term, ...PEOPLE } = ENROLMENTS;
 const INSTANCES = { instances: RESULT_TABLES.bags.instances } as const;
 
 type Person = Omit<Enrolment, "marks">;
@@ -16,18 +17,10 @@ type Person = Omit<Enrolment, "marks">;
 /** Stores the offering unless the same content is stored already, and returns the revision's id. */
 export async function writeOffering(store: Store, { enrolments, ...outline }: Offering): Promise<string> {
   const people = enrolments.map((enrolment) => enrolmentRow(store, outline, enrolment));
-  const marks = enrolments.flatMap(({ studentId, marks }) =>
-    marks.map((mark) => ({ student_id: studentId, ...markRow(outline, mark) })),
-  );
-  const activities = enrolments.map(({ studentId, activity }) => ({
-    student_id: studentId,
-    active_days: activity?.days ?? null,
-    clicks: activity?.clicks ?? null,
-  }));
   const tables = [
-    ["enrolments.parquet", encodeParquet(RESULT_TABLES.enrolments, people)],
-    ["marks.parquet", encodeParquet(MARKS, marks)],
-    ["activity.parquet", encodeParquet(ACTIVITIES, activities)],
+    ["enrolments.parquet", encodeParquet(ENROLMENTS, people)],
+    ["marks.parquet", encodeMarks(enrolments)],
+    ["activity.parquet", encodeActivity(enrolments)],
   ] as const;
   const id = digest(store.institution, outline, ...tables.map(([, bytes]) => bytes));
 
@@ -45,12 +38,9 @@ export async function readOffering(store: Store, revision: string): Promise<Offe
   const [outline, people, marks] = await Promise.all([
     readOutline(store, revision),
     readPeople(store, revision),
-    readTable(store, revision, "marks.parquet", MARKS),
+    readFile(store, revision, "marks.parquet", decodeMarks),
   ]);
-  const marksOf = Map.groupBy(marks, (row) => row.student_id);
-  const toMark = markReader(outline);
-  const enrolments = people.map((person) => ({ ...person, marks: (marksOf.get(person.studentId) ?? []).map(toMark) }));
-  return { ...outline, enrolments };
+  return { ...outline, enrolments: people.map((person, i) => Object.assign(person, { marks: marks[i] ?? [] })) };
 }
 
 export async function writeBags(store: Store, revision: string, cohort: Cohort): Promise<void> {
@@ -72,35 +62,34 @@ export async function readCohort(store: Store, revision: string): Promise<Cohort
   const [whole, people, rows] = await Promise.all([
     readOutline(store, revision),
     readPeople(store, revision),
-    readTable(store, revision, "bags.parquet", INSTANCES),
+    readFile(store, revision, "bags.parquet", (bytes) => decodeParquet(INSTANCES, bytes)),
   ]);
   const outline = { ...whole, assessments: courseworkOf(whole) };
   const toMark = markReader(outline);
-  return { ...outline, bags: people.map((person, i) => ({ ...person, instances: rows[i]!.instances!.map(toMark) })) };
+  const bags = people.map((person, i) => Object.assign(person, { instances: rows[i]!.instances!.map(toMark) }));
+  return { ...outline, bags };
 }
 
 function readOutline(store: Store, revision: string): Promise<OfferingOutline> {
   return readJson(store.data, dataKeys.revision(store.institution, revision, "offering.json"));
 }
 
-function readTable<Table extends Columns>(
+function readFile<Value>(
   store: Store,
   revision: string,
   file: `${"enrolments" | "marks" | "activity" | "bags"}.parquet`,
-  table: Table,
-): Promise<RowOf<Table>[]> {
-  const key = dataKeys.revision(store.institution, revision, file);
-  return readStored(store.data, key, (bytes) => decodeParquet(table, bytes));
+  decode: (bytes: Uint8Array) => Promise<Value>,
+): Promise<Value> {
+  return readStored(store.data, dataKeys.revision(store.institution, revision, file), decode);
 }
 
-/** Enrolments, activity and bags list the same students in the same order. */
+/** Every file of a revision has its students in the same order. */
 async function readPeople(store: Store, revision: string): Promise<Person[]> {
   const [enrolments, activities] = await Promise.all([
-    readTable(store, revision, "enrolments.parquet", RESULT_TABLES.enrolments),
-    readTable(store, revision, "activity.parquet", ACTIVITY),
+    readFile(store, revision, "enrolments.parquet", (bytes) => decodeParquet(PEOPLE, bytes)),
+    readFile(store, revision, "activity.parquet", decodeActivity),
   ]);
   return enrolments.map((row, i) => {
-    const { active_days: days, clicks } = activities[i]!;
     const { gender, age, disability, deprivation, region } = row;
     return {
       studentId: row.student_id!,
@@ -112,12 +101,13 @@ async function readPeople(store: Store, revision: string): Promise<Person[]> {
       credits: row.credits,
       education: row.education,
       attributes: { gender, age, disability, deprivation, region },
-      activity: days && clicks ? { days, clicks } : null,
+      activity: activities[i] ?? null,
+      section: row.section ?? undefined,
     };
   });
 }
 
-function enrolmentRow(store: Store, outline: OfferingOutline, person: Person): RowOf<typeof RESULT_TABLES.enrolments> {
+function enrolmentRow(store: Store, outline: OfferingOutline, person: Person): RowOf<typeof ENROLMENTS> {
   return {
     institution: store.institution,
     course: outline.course,
@@ -130,6 +120,7 @@ function enrolmentRow(store: Store, outline: OfferingOutline, person: Person): R
     previous_attempts: person.previousAttempts,
     credits: person.credits,
     education: person.education,
+    section: person.section ?? null,
     ...person.attributes,
   };
 }
