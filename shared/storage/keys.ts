@@ -34,6 +34,7 @@ type ModelFile = "training-set.json" | "model.json" | `checkpoints/${string}`;
 export const dataKeys = {
   announcement: (institution: string, upload: string): string => `${institution}/announcements/${upload}.json`,
   report: (institution: string, reading: string): string => `${institution}/reports/${reading}.json`,
+  part: (institution: string, part: string): string => `${institution}/parts/${part}.json`,
   revision: (institution: string, revision: string, file: RevisionFile): string =>
     `${institution}/revisions/${revision}/${file}`,
   model: (institution: string, model: string, file: ModelFile): string => `${institution}/models/${model}/${file}`,

@@ -95,7 +95,15 @@ function orNull(value: number): number | null {
 
 function encode<Table extends Layout>(layout: Table, data: Data<Table>): Uint8Array {
   const columnData = Object.entries(layout).map(([name, type]): ColumnSource => {
-    return { name, type, nullable: false, codec: "UNCOMPRESSED", data: data[name]!, encoding: "PLAIN", offsetIndex: false };
+    return {
+      name,
+      type,
+      nullable: false,
+      codec: "UNCOMPRESSED",
+      data: data[name]!,
+      encoding: "PLAIN",
+      offsetIndex: false,
+    };
   });
   // One row group of one page gives each column back as one chunk.
   return new Uint8Array(parquetWriteBuffer({ columnData, rowGroupSize: 2 ** 31, pageSize: 0, statistics: false }));

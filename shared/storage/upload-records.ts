@@ -46,16 +46,20 @@ export type Revision = OfferingName & {
   asOfDay: number | null;
   dataAsOf: string;
   counts: { enrolments: number; passed: number; atRisk: number };
+  /** Its ids are row numbers, so its scores join no student's history. */
+  numbered: boolean;
   seed: number | null;
   deep: boolean | null;
 };
+
+export type Building = Revision & { addsHistory: boolean; setAside?: true };
 
 export type UploadRecords = {
   /** One row, `CURRENT`. */
   source: Collection<{ source: Source; claimedBy: string }>;
   uploads: Collection<Upload>;
   /** Revisions whose bags are not built yet. One is set aside when its message is dead-lettered. */
-  building: Collection<Revision & { setAside?: true }>;
+  building: Collection<Building>;
   /** By offering, then upload. */
   revisions: Collection<Revision>;
 };

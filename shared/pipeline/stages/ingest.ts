@@ -83,11 +83,14 @@ async function readUpload(
       listedAt: listing.listedAt,
       source: sourceOf(upload, reading),
       receivedAt,
+      numbered: offering.numbered ?? false,
       seed: options.seed ?? null,
       deep: options.deep ?? null,
     });
   }
-  await store.records.building.putMany(revisions.map((revision) => [buildingId(revision), revision]));
+  await store.records.building.putMany(
+    revisions.map((revision) => [buildingId(revision), { ...revision, addsHistory: revision.state === "finished" }]),
+  );
 
   const accepted = revisions.map(({ course, term, state, asOfDay, counts }) => ({
     course,
