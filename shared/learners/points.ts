@@ -24,3 +24,41 @@ export function squaredDistance(
   }
   return total;
 }
+
+export function selectPoints({ columns, values }: Points, rows: ArrayLike<number>): Points {
+  const selected = new Float64Array(rows.length * columns);
+  for (let index = 0; index < rows.length; index++) {
+    for (let column = 0; column < columns; column++) {
+      selected[index * columns + column] = values[rows[index]! * columns + column]!;
+    }
+  }
+  return { rows: rows.length, columns, values: selected };
+}
+
+/** `places[row]` is where that row is among the distinct points. */
+export type Distinct = { points: Points; counts: Float64Array; places: Int32Array };
+
+/** Marks repeat a great deal. Sorted by the first column, then the next, so that the order of rows changes nothing. */
+export function distinctOf(points: Points): Distinct {
+  const { rows, columns, values } = points;
+  function compare(a: number, b: number): number {
+    for (let column = 0; column < columns; column++) {
+      const gap = values[a * columns + column]! - values[b * columns + column]!;
+      if (gap !== 0) return gap < 0 ? -1 : 1;
+    }
+    return 0;
+  }
+  const order: number[] = [];
+  for (let row = 0; row < rows; row++) order.push(row);
+  order.sort(compare);
+
+  const firsts: number[] = [];
+  const counts = new Float64Array(rows);
+  const places = new Int32Array(rows);
+  for (let at = 0; at < rows; at++) {
+    if (at === 0 || compare(order[at - 1]!, order[at]!) !== 0) firsts.push(order[at]!);
+    places[order[at]!] = firsts.length - 1;
+    counts[firsts.length - 1]!++;
+  }
+  return { points: selectPoints(points, firsts), counts: counts.slice(0, firsts.length), places };
+}
