@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { filesAt } from "../../shared/ingest/files.ts";
-import { readUploadStatus } from "../../shared/pipeline/status.ts";
+import { readStatus, readUploadStatus } from "../../shared/pipeline/status.ts";
 import { exportOptionsOf, withExportFlags } from "../export-flags.ts";
 import { type StoreFlags, withStoreFlags } from "../options.ts";
 import { print, warn } from "../output.ts";
@@ -18,9 +18,16 @@ async function run(paths: string[], flags: StoreFlags): Promise<void> {
   const options = exportOptionsOf(flags);
   const files = await filesAt(paths);
   using local = openLocal(flags);
+  // A failed job is tried again for a later upload, so one that was interrupted must be on record before this one.
+  if (options.deep) await drain(local.platform);
   const upload = await submitExport(local.store, files, { options, synthetic: false });
   await drain(local.platform);
-  process.exitCode = await reportOnUpload(local, upload);
+  const status = await reportOnUpload(local, upload);
+  process.exitCode = options.deep && (await hasFailedNetwork(local)) ? 1 : status;
+}
+
+async function hasFailedNetwork({ store }: Local): Promise<boolean> {
+  return (await readStatus(store)).jobs.some(({ deep, state }) => deep && state === "failed");
 }
 
 /** Returns the exit status. */

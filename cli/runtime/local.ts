@@ -1,5 +1,7 @@
 /** Opens a data folder as the local runtime does. */
 import { existsSync } from "node:fs";
+import { extname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { InputError } from "../../shared/domain/errors.ts";
 import { subscriptions } from "../../shared/pipeline/routes.ts";
 import { type EmbeddedPlatform, openEmbedded } from "../../shared/platform/embedded/platform.ts";
@@ -9,7 +11,9 @@ import type { StoreFlags } from "../options.ts";
 export type Local = Disposable & { platform: EmbeddedPlatform; store: Store };
 
 export function openPlatform(folder: string): EmbeddedPlatform {
-  return openEmbedded(folder, { subscriptions: subscriptions("local") });
+  const entry = fileURLToPath(new URL(`../job-thread${extname(import.meta.url)}`, import.meta.url));
+  const jobCommand = [process.execPath, entry, resolve(folder)];
+  return openEmbedded(folder, { subscriptions: subscriptions("local"), jobCommand });
 }
 
 export function openLocal({ data, institution }: StoreFlags): Local {

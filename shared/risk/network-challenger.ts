@@ -11,7 +11,7 @@ export const NETWORK: AttentionSettings = {
   learningRate: 0.005,
   weightDecay: 0.1,
   batchSize: 256,
-  maxEpochs: 30,
+  maxEpochs: 12,
   validationShare: 0.1,
   patience: 3,
 };

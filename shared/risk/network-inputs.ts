@@ -1,6 +1,6 @@
 /**
  * What the attention network reads. Coursework reaches it only as instances, one for each assessment that the student
- * has done or lacks, so that removing them shows all of their effect. The rest of a feature row goes beside the bag.
+ * has done or lacks, so that removing them shows all of their effect. Background and activity go beside the bag.
  */
 import type { Bag } from "../bags/bags.ts";
 import type { Mark } from "../domain/offering.ts";
@@ -22,8 +22,9 @@ type FieldName = (typeof FIELD_NAMES)[number];
 export const FIELD = Object.fromEntries(FIELD_NAMES.map((name, at) => [name, at])) as Record<FieldName, number>;
 export const INSTANCE_WIDTH = FIELD_NAMES.length;
 
-const COURSEWORK: Topic[] = ["grade", "marks", "missing", "timing"];
-export const FLAT_TOPICS = (Object.keys(TOPICS) as Topic[]).filter((topic) => !COURSEWORK.includes(topic));
+/** `setting` is left out too: with it the network learns to recognise past offerings, and does worse on a new term. */
+const LEFT_OUT: Topic[] = ["grade", "marks", "missing", "timing", "setting"];
+export const FLAT_TOPICS = (Object.keys(TOPICS) as Topic[]).filter((topic) => !LEFT_OUT.includes(topic));
 /** Where each of the network's flat inputs is in a feature row. */
 export const FLAT_COLUMNS = FLAT_TOPICS.flatMap((topic) => TOPICS[topic].map((name) => COLUMN[name]));
 

@@ -39,7 +39,7 @@ function attributeByRemoval(state: AttentionState, features: Matrix, checkpoints
   bags.offsets.fill(0);
   bags.instances.rows = 0;
   credit("missing");
-  for (const topic of FLAT_TOPICS.filter((topic) => topic !== "setting")) {
+  for (const topic of FLAT_TOPICS) {
     for (const name of TOPICS[topic])
       makeUsual(flat, FLAT_COLUMNS.indexOf(COLUMN[name]), state.encodings.features.means);
     credit(topic);

@@ -31,7 +31,7 @@ export const launch: Stage<"launch"> = {
       const watch = await watchesOf(store).update(jobName(store, model), (last) =>
         last && last.turn >= turn ? last : { submittedAt: Date.now(), ...last, turn, message: messageId },
       );
-      if (watch.message !== messageId) return;
+      if (watch.turn !== turn || watch.message !== messageId) return;
       const next = { institution, model: id, turn: turn + 1 };
       if ((await advance(model, watch, context)) === "again") return emit(store, [{ type: "job-due", detail: next }]);
     }
@@ -58,7 +58,8 @@ async function advance(model: ModelRecord, watch: Watch, context: Context): Prom
   if (job.state === "queued") {
     const cause = job.cause ?? "The job is waiting for a machine.";
     if (Date.now() - watch.submittedAt < LONGEST_WAIT_HOURS * HOUR_MS) return wait(store, model, cause);
-    return fail(store, model, `The job was not scheduled in ${LONGEST_WAIT_HOURS} hours. Check the GPU quota. ${cause}`);
+    const advice = job.cause ?? "Check the account's GPU quota.";
+    return fail(store, model, `The job was not scheduled in ${LONGEST_WAIT_HOURS} hours. ${advice}`);
   }
   if (await store.data.head(dataKeys.model(institution, model.id, "model.json"))) {
     await emit(store, [{ type: "model-written", detail: { institution, model: model.id } }]);
