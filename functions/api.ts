@@ -3,7 +3,7 @@ import { injectLambdaContext } from "@aws-lambda-powertools/logger/middleware";
 import { handle } from "@hono/aws-lambda";
 import middy from "@middy/core";
 import { createApi } from "../shared/api/app.ts";
-import { callerWithKey } from "../shared/api/keys.ts";
+import { callerWithClaims } from "../shared/api/cognito.ts";
 import { awsPlatform } from "../shared/platform/aws/platform.ts";
 
 const logger = new Logger({ serviceName: "earlymark-api" });
@@ -11,7 +11,7 @@ const platform = awsPlatform(process.env);
 
 const api = createApi({
   platform,
-  identify: (context) => callerWithKey(platform.table, context.req.header("authorization")),
+  identify: (context) => callerWithClaims(context.env.requestContext.authorizer?.jwt?.claims),
   onError: (error) => logger.error("A request failed", { error }),
 });
 

@@ -70,12 +70,25 @@ function putEventsServer(route) {
   });
 }
 
+/** fauxqs keeps no versions, so this answers as S3 does for a bucket that has never had them. */
+async function listVersions(request, reply) {
+  if (!("versions" in request.query)) return;
+  const { headers, url } = request;
+  const { body } = await request.server.inject({ headers, url: url.replace(/\bversions=?/, "max-keys=1000000") });
+  const versions = body
+    .replaceAll("ListBucketResult", "ListVersionsResult")
+    .replaceAll("<Contents>", "<Version><VersionId>null</VersionId><IsLatest>true</IsLatest>")
+    .replaceAll("</Contents>", "</Version>");
+  return reply.type("application/xml").send(versions);
+}
+
 /**
  * S3, SQS, DynamoDB and EventBridge on loopback. `env` is also set on process.env until `stop`, so handlers imported
  * afterwards find them. fauxqs takes bodies of up to 11 MiB, and neither checks a POST's policy nor lists in byte order.
  */
 export async function startAws(subscriptions) {
   const fauxqs = buildApp({ logger: false, ordering: { seed: 1 } });
+  fauxqs.addHook("onRequest", listVersions);
   const dynamo = dynalite({ createTableMs: 0 });
   const eventBridge = putEventsServer(route);
   const fauxqsUrl = await fauxqs.listen({ host: HOST, port: 0 });

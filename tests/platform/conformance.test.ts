@@ -126,6 +126,17 @@ describe.each(Object.keys(sides))("%s", (name) => {
       expect(await keys("l/none/")).toEqual([]);
     });
 
+    test("purges by any prefix, and nothing beside it", async () => {
+      for (const key of ["p/a/1", "p/a/b/2 & <3>", "p/ab", "p/b"]) await store.put(key, bytes("x"));
+      const keys = async () => (await store.list("p/")).map((object) => object.key);
+
+      await store.purge("p/a/");
+      expect(await keys()).toEqual(["p/ab", "p/b"]);
+      await store.purge("p/ab");
+      await store.purge("p/none");
+      expect(await keys()).toEqual(["p/b"]);
+    });
+
     test.each([0, 1000, 9_000_000])("carries a file of %i bytes in and out, with its ending", async (size) => {
       const content = randomBytes(size);
       const source = join(scratch(), "source");

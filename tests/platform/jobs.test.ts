@@ -18,6 +18,9 @@ const ENV = {
   AWS_REGION: "us-east-1",
   BATCH_JOB_QUEUE: "queue",
   BATCH_JOB_DEFINITION: "definition",
+  BATCH_CPU_JOB_QUEUE: "cpu-queue",
+  BATCH_CPU_JOB_DEFINITION: "cpu-definition",
+  SAGEMAKER_CPU_INSTANCE_TYPE: "ml.m5.xlarge",
   SAGEMAKER_ROLE_ARN: "role",
   SAGEMAKER_IMAGE_URI: "image",
   SAGEMAKER_INSTANCE_TYPE: "ml.g4dn.xlarge",
@@ -29,6 +32,7 @@ const sageMaker = mockClient(SageMakerClient);
 const runner = (TRAINER) => awsJobRunner({ ...ENV, TRAINER });
 beforeEach(() => {
   batch.reset();
+  batch.on(ListJobsCommand).resolves({});
   sageMaker.reset();
 });
 
@@ -159,6 +163,8 @@ describe("a local job", () => {
 describe("Batch", () => {
   test.each([
     [{ status: "SUBMITTED" }, "queued", /^null$/],
+    [{ status: "PENDING", arrayProperties: { statusSummary: { RUNNABLE: 2 } } }, "queued", /^null$/],
+    [{ status: "PENDING", arrayProperties: { statusSummary: { RUNNABLE: 1, RUNNING: 1 } } }, "running", /^null$/],
     [{ status: "RUNNABLE", statusReason: "CAPACITY:INSUFFICIENT_INSTANCE_CAPACITY" }, "queued", /quota/],
     [{ status: "FAILED", statusReason: "MISCONFIGURATION:JOB_RESOURCE_REQUIREMENT" }, "failed", /never ran.*schedule/],
     [
@@ -178,9 +184,24 @@ describe("Batch", () => {
     expect([status.state, String(status.cause)]).toEqual([state, expect.stringMatching(cause)]);
   });
 
+  test.each([
+    [{}, { jobQueue: "queue", jobDefinition: "definition", arrayProperties: undefined }],
+    [{ cpu: true, parts: 1 }, { jobQueue: "cpu-queue", jobDefinition: "cpu-definition", arrayProperties: undefined }],
+    [{ cpu: true, parts: 16 }, { jobQueue: "cpu-queue", arrayProperties: { size: 16 } }],
+  ])("submits %j to its own queue", async (wanted, sent) => {
+    await runner("batch").submit({ ...JOB, ...wanted });
+    expect(batch.commandCalls(SubmitJobCommand)[0].args[0].input).toMatchObject(sent);
+  });
+
+  test("finds a job in the CPU queue", async () => {
+    const jobSummaryList = [{ jobName: JOB.name, status: "RUNNING" }];
+    batch.on(ListJobsCommand, { jobQueue: "cpu-queue" }).resolves({ jobSummaryList });
+    expect((await runner("batch").describe(JOB.name)).state).toBe("running");
+  });
+
   test("reports the best of a name's twins, across empty pages", async () => {
     batch
-      .on(ListJobsCommand)
+      .on(ListJobsCommand, { jobQueue: "queue" })
       .resolvesOnce({ jobSummaryList: [{ jobName: JOB.name, status: "FAILED" }], nextToken: "1" })
       .resolvesOnce({ jobSummaryList: [], nextToken: "2" })
       .resolvesOnce({ jobSummaryList: [{ jobName: JOB.name, status: "SUCCEEDED" }] });
@@ -202,6 +223,12 @@ describe("SageMaker", () => {
       .on(DescribeTrainingJobCommand)
       .resolves({ TrainingJobStatus, SecondaryStatus, SecondaryStatusTransitions });
     expect(await runner("sagemaker").describe(JOB.name)).toEqual({ state, cause: expect.stringMatching(cause) });
+  });
+
+  test("asks for no GPU for a CPU job", async () => {
+    await runner("sagemaker").submit({ ...JOB, cpu: true, parts: 16 });
+    const { ResourceConfig } = sageMaker.commandCalls(CreateTrainingJobCommand)[0].args[0].input;
+    expect(ResourceConfig).toMatchObject({ InstanceType: "ml.m5.xlarge", InstanceCount: 1 });
   });
 
   test("names a refused quota, unless this job is the one using it", async () => {

@@ -16,8 +16,11 @@ export function awsJobRunner(env: Environment): JobRunner | null {
 }
 
 function batchRunner(env: Environment): JobRunner {
-  const names = requireVariables(env, ["BATCH_JOB_QUEUE", "BATCH_JOB_DEFINITION"]);
-  return batchJobRunner(new BatchClient(CLIENT_SETTINGS), names.BATCH_JOB_QUEUE, names.BATCH_JOB_DEFINITION);
+  const names = requireVariables(env, ["BATCH_JOB_QUEUE", "BATCH_JOB_DEFINITION", "BATCH_CPU_JOB_QUEUE", "BATCH_CPU_JOB_DEFINITION"]);
+  return batchJobRunner(new BatchClient(CLIENT_SETTINGS), {
+    gpu: { jobQueue: names.BATCH_JOB_QUEUE, jobDefinition: names.BATCH_JOB_DEFINITION },
+    cpu: { jobQueue: names.BATCH_CPU_JOB_QUEUE, jobDefinition: names.BATCH_CPU_JOB_DEFINITION },
+  });
 }
 
 /** SageMaker has no job definition to hold a job's settings, so they go with each request. */
@@ -27,6 +30,7 @@ function sageMakerRunner(env: Environment): JobRunner {
     "SAGEMAKER_ROLE_ARN",
     "SAGEMAKER_IMAGE_URI",
     "SAGEMAKER_INSTANCE_TYPE",
+    "SAGEMAKER_CPU_INSTANCE_TYPE",
     "SAGEMAKER_TIMEOUT_SECONDS",
   ]);
   if (!/^[1-9]\d*$/.test(settings.SAGEMAKER_TIMEOUT_SECONDS)) {
@@ -35,7 +39,8 @@ function sageMakerRunner(env: Environment): JobRunner {
   return sageMakerJobRunner(new SageMakerClient(CLIENT_SETTINGS), {
     roleArn: settings.SAGEMAKER_ROLE_ARN,
     imageUri: settings.SAGEMAKER_IMAGE_URI,
-    instanceType: settings.SAGEMAKER_INSTANCE_TYPE,
+    gpuInstanceType: settings.SAGEMAKER_INSTANCE_TYPE,
+    cpuInstanceType: settings.SAGEMAKER_CPU_INSTANCE_TYPE,
     timeoutSeconds: Number(settings.SAGEMAKER_TIMEOUT_SECONDS),
     workUri: `s3://${environment.DATA_BUCKET}/_sagemaker`,
     environment,

@@ -5,6 +5,8 @@ import { basename, join } from "node:path";
 import type { Readable } from "node:stream";
 import {
   DeleteObjectCommand,
+  DeleteObjectsCommand,
+  ListObjectVersionsCommand,
   GetObjectCommand,
   HeadObjectCommand,
   PutObjectCommand,
@@ -14,13 +16,17 @@ import {
 import { createPresignedPost } from "@aws-sdk/s3-presigned-post";
 import { InputError } from "../../domain/errors.ts";
 import { ConflictError, type ObjectInfo, type ObjectStore } from "../ports.ts";
-import { attempts, isNamed, wasResent } from "./requests.ts";
+import { attempts, isNamed, sendInBatches, wasResent } from "./requests.ts";
 
 const UPLOAD_SECONDS = 3600;
+const DELETE_OBJECTS_LIMIT = 1000;
+const PASSING_FAILURES = ["InternalError", "SlowDown"];
 /** The SDK cannot resend a stream, so files up to this size go from memory. */
 const STREAM_ABOVE_BYTES = 8 * 1024 * 1024;
 /** At four bytes a character at most, this leaves a copy's name within a file system's 255. */
 const NAME_CHARACTERS = 50;
+
+type Version = { Key?: string; VersionId?: string; IsLatest?: boolean };
 
 /** Needs s3:ListBucket even to read: without it, S3 answers 403 for a missing key. */
 export function s3ObjectStore(client: S3Client, Bucket: string): ObjectStore {
@@ -48,6 +54,15 @@ export function s3ObjectStore(client: S3Client, Bucket: string): ObjectStore {
       }
     }
     throw race;
+  }
+
+  /** The call succeeds even when keys fail. Returns those that are worth another try. */
+  async function deleteVersions(versions: Version[]): Promise<Version[]> {
+    const Objects = versions.map(({ Key, VersionId }) => ({ Key, VersionId }));
+    const { Errors = [] } = await client.send(new DeleteObjectsCommand({ Bucket, Delete: { Objects, Quiet: true } }));
+    const refusal = Errors.find(({ Code = "" }) => !PASSING_FAILURES.includes(Code));
+    if (refusal) throw new Error(`S3 refused to delete an object's version (${refusal.Code}).`);
+    return Errors;
   }
 
   return {
@@ -93,6 +108,13 @@ export function s3ObjectStore(client: S3Client, Bucket: string): ObjectStore {
       await client.send(new DeleteObjectCommand({ Bucket, Key }));
     },
 
+    async purge(Prefix) {
+      const versions = await versionsUnder(client, Bucket, Prefix);
+      // Deleting a key's latest version uncovers the one before it, so the older ones go first.
+      const { older = [], latest = [] } = Object.groupBy(versions, ({ IsLatest }) => (IsLatest ? "latest" : "older"));
+      for (const group of [older, latest]) await sendInBatches("S3", group, DELETE_OBJECTS_LIMIT, deleteVersions);
+    },
+
     async uploadTarget(Key, size) {
       // S3 would fill this in from the form, and so let the holder choose the key.
       if (/\$\{filename\}/.test(Key)) throw new InputError(`A file's name cannot contain \${filename}.`);
@@ -104,6 +126,16 @@ export function s3ObjectStore(client: S3Client, Bucket: string): ObjectStore {
       });
     },
   };
+}
+
+async function versionsUnder(client: S3Client, Bucket: string, Prefix: string): Promise<Version[]> {
+  const found: Version[] = [];
+  for (let start = {}; ; ) {
+    const page = await client.send(new ListObjectVersionsCommand({ Bucket, Prefix, ...start }));
+    found.push(...(page.Versions ?? []), ...(page.DeleteMarkers ?? []));
+    if (!page.IsTruncated) return found;
+    start = { KeyMarker: page.NextKeyMarker, VersionIdMarker: page.NextVersionIdMarker };
+  }
 }
 
 function infoOf(key: string, size: number | undefined, stamp: { ETag?: string; LastModified?: Date }): ObjectInfo {

@@ -19,9 +19,10 @@ const STOP_CAUSES: Partial<Record<SecondaryStatus, string>> = {
 export type SageMakerSettings = {
   roleArn: string;
   imageUri: string;
-  instanceType: string;
+  gpuInstanceType: string;
+  cpuInstanceType: string;
   timeoutSeconds: number;
-  /** An s3:// folder for SageMaker's own output and for checkpoints. */
+  /** An s3:// folder for SageMaker's own output. */
   workUri: string;
   /** The container's environment. */
   environment: Record<string, string>;
@@ -41,8 +42,8 @@ export function sageMakerJobRunner(client: SageMakerClient, settings: SageMakerS
 
   return {
     describe,
-    async submit({ name, parameters }) {
-      const InstanceType = settings.instanceType as TrainingInstanceType;
+    async submit({ name, parameters, cpu }) {
+      const InstanceType = (cpu ? settings.cpuInstanceType : settings.gpuInstanceType) as TrainingInstanceType;
       const command = new CreateTrainingJobCommand({
         TrainingJobName: name,
         HyperParameters: parameters,
@@ -52,7 +53,6 @@ export function sageMakerJobRunner(client: SageMakerClient, settings: SageMakerS
         ResourceConfig: { InstanceType, InstanceCount: 1, VolumeSizeInGB: VOLUME_GB },
         StoppingCondition: { MaxRuntimeInSeconds: settings.timeoutSeconds },
         OutputDataConfig: { S3OutputPath: settings.workUri },
-        CheckpointConfig: { S3Uri: `${settings.workUri}/${name}/checkpoints` },
       });
       try {
         await client.send(command);

@@ -33,6 +33,17 @@ export function folderStore(root: string, database: DatabaseSync, presence: Pres
     }
   };
 
+  function remove(key: string): void {
+    const path = pathOf(root, key);
+    withWriteLock(database, () => {
+      if (!infoOf(path, key)) return;
+      rmSync(path, { force: true });
+      for (let folder = dirname(path); folder !== root && !readdirSync(folder).length; folder = dirname(folder)) {
+        rmdirSync(folder);
+      }
+    });
+  }
+
   return {
     putWith,
     put: (key, bytes, expected) => putWith(key, (path) => writeFile(path, bytes), expected),
@@ -57,15 +68,10 @@ export function folderStore(root: string, database: DatabaseSync, presence: Pres
         .map(({ info }) => info);
     },
 
-    async delete(key) {
-      const path = pathOf(root, key);
-      withWriteLock(database, () => {
-        if (!infoOf(path, key)) return;
-        rmSync(path, { force: true });
-        for (let folder = dirname(path); folder !== root && !readdirSync(folder).length; folder = dirname(folder)) {
-          rmdirSync(folder);
-        }
-      });
+    delete: async (key) => remove(key),
+
+    async purge(prefix) {
+      for (const { key } of [...walk(root, prefix)]) remove(key);
     },
   };
 }

@@ -1,0 +1,76 @@
+/** Bundles a handler with esbuild, on this machine, so that synthesis needs neither Docker nor the network. */
+import { cpSync, existsSync, globSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { AssetHashType, DockerImage } from "aws-cdk-lib";
+import { Code } from "aws-cdk-lib/aws-lambda";
+import { buildSync } from "esbuild";
+import manifest from "../package.json" with { type: "json" };
+
+export const ROOT = join(import.meta.dirname, "..");
+
+const DUCKDB_FOR_LAMBDA = "@duckdb/node-bindings-linux-x64";
+
+/** CommonJS packages expect `require`, which an ES module lacks. */
+const BANNER = `const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);`;
+
+/** The asset for functions/<name>.ts, whose handler is then `index.handler`. */
+export function handlerCode(name: string): Code {
+  return Code.fromAsset(join(ROOT, "functions"), {
+    assetHashType: AssetHashType.OUTPUT,
+    bundling: {
+      image: DockerImage.fromRegistry("unused"),
+      // CDK reuses a bundle whose options look the same.
+      command: [name],
+      local: {
+        tryBundle(folder) {
+          writeBundle({ index: `functions/${name}.ts` }, folder);
+          return true;
+        },
+      },
+    },
+  });
+}
+
+function writeBundle(entryPoints: Record<string, string>, folder: string): void {
+  const { outputFiles, metafile } = buildSync({
+    absWorkingDir: ROOT,
+    entryPoints,
+    outdir: folder,
+    outExtension: { ".js": ".mjs" },
+    write: false,
+    metafile: true,
+    bundle: true,
+    // What is imported lazily stays out of a cold start. Every chunk lies in one folder, beside the workers.
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node24",
+    // The AWS SDK's ES modules can be shaken down to the commands in use.
+    mainFields: ["module", "main"],
+    external: ["@duckdb/node-bindings-*"],
+    banner: { js: BANNER },
+    logLevel: "error",
+  });
+
+  // A worker is started by its URL, which esbuild cannot follow.
+  const workers = globSync("shared/**/*-thread.ts", { cwd: ROOT })
+    .map((path) => [basename(path, ".ts"), path] as const)
+    .filter(([worker]) => !(worker in entryPoints) && outputFiles.some(({ text }) => text.includes(`./${worker}\${`)));
+  if (workers.length > 0) {
+    writeBundle({ ...entryPoints, ...Object.fromEntries(workers) }, folder);
+    return;
+  }
+
+  for (const { path, contents } of outputFiles) writeFileSync(path, contents);
+  const imports = Object.values(metafile.outputs).flatMap((output) => output.imports);
+  if (imports.some(({ path }) => path.startsWith(DUCKDB_FOR_LAMBDA))) copyDuckDb(folder);
+}
+
+function copyDuckDb(folder: string): void {
+  const installed = join(ROOT, "node_modules", DUCKDB_FOR_LAMBDA);
+  if (!existsSync(installed)) {
+    const wanted = `${DUCKDB_FOR_LAMBDA}@${manifest.dependencies["@duckdb/node-api"]}`;
+    throw new Error(`Lambda needs DuckDB's build for Linux. Run: npm install --no-save --force ${wanted}`);
+  }
+  cpSync(installed, join(folder, "node_modules", DUCKDB_FOR_LAMBDA), { recursive: true, dereference: true });
+}
