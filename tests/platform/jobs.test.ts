@@ -186,8 +186,14 @@ describe("Batch", () => {
 
   test.each([
     [{}, { jobQueue: "queue", jobDefinition: "definition", arrayProperties: undefined }],
-    [{ cpu: true, parts: 1 }, { jobQueue: "cpu-queue", jobDefinition: "cpu-definition", arrayProperties: undefined }],
-    [{ cpu: true, parts: 16 }, { jobQueue: "cpu-queue", arrayProperties: { size: 16 } }],
+    [
+      { cpu: true, parts: 1 },
+      { jobQueue: "cpu-queue", jobDefinition: "cpu-definition", arrayProperties: undefined },
+    ],
+    [
+      { cpu: true, parts: 16 },
+      { jobQueue: "cpu-queue", arrayProperties: { size: 16 } },
+    ],
   ])("submits %j to its own queue", async (wanted, sent) => {
     await runner("batch").submit({ ...JOB, ...wanted });
     expect(batch.commandCalls(SubmitJobCommand)[0].args[0].input).toMatchObject(sent);

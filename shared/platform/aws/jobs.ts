@@ -16,7 +16,12 @@ export function awsJobRunner(env: Environment): JobRunner | null {
 }
 
 function batchRunner(env: Environment): JobRunner {
-  const names = requireVariables(env, ["BATCH_JOB_QUEUE", "BATCH_JOB_DEFINITION", "BATCH_CPU_JOB_QUEUE", "BATCH_CPU_JOB_DEFINITION"]);
+  const names = requireVariables(env, [
+    "BATCH_JOB_QUEUE",
+    "BATCH_JOB_DEFINITION",
+    "BATCH_CPU_JOB_QUEUE",
+    "BATCH_CPU_JOB_DEFINITION",
+  ]);
   return batchJobRunner(new BatchClient(CLIENT_SETTINGS), {
     gpu: { jobQueue: names.BATCH_JOB_QUEUE, jobDefinition: names.BATCH_JOB_DEFINITION },
     cpu: { jobQueue: names.BATCH_CPU_JOB_QUEUE, jobDefinition: names.BATCH_CPU_JOB_DEFINITION },

@@ -14,7 +14,9 @@ export async function retrySoon(QueueUrl: string, record: SQSRecord, maxDeliveri
   const VisibilityTimeout = deliveries < maxDeliveries ? FIRST_RETRY_SECONDS * 4 ** (deliveries - 1) : 0;
   const client = new SQSClient({ ...CLIENT_SETTINGS, useQueueUrlAsEndpoint: false });
   try {
-    await client.send(new ChangeMessageVisibilityCommand({ QueueUrl, ReceiptHandle: record.receiptHandle, VisibilityTimeout }));
+    await client.send(
+      new ChangeMessageVisibilityCommand({ QueueUrl, ReceiptHandle: record.receiptHandle, VisibilityTimeout }),
+    );
   } finally {
     client.destroy();
   }
