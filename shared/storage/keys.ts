@@ -28,16 +28,18 @@ export function offeringId({ course, term }: OfferingName): string {
 }
 
 type RevisionFile = "offering.json" | "enrolments.parquet" | "marks.parquet" | "activity.parquet" | "bags.parquet";
-type ModelFile = "training-set.json" | "model.json" | `checkpoints/${string}`;
+type ModelFile = "training-set.json" | "model.json" | "reference.json" | "evaluation.json" | `checkpoints/${string}`;
 
 /** In the data store. Each is written whole and, checkpoints aside, never changes. */
 export const dataKeys = {
   announcement: (institution: string, upload: string): string => `${institution}/announcements/${upload}.json`,
   report: (institution: string, reading: string): string => `${institution}/reports/${reading}.json`,
-  part: (institution: string, part: string): string => `${institution}/parts/${part}.json`,
+  part: (institution: string, part: string): string => `${institution}/parts/${part}.json.gz`,
   revision: (institution: string, revision: string, file: RevisionFile): string =>
     `${institution}/revisions/${revision}/${file}`,
   model: (institution: string, model: string, file: ModelFile): string => `${institution}/models/${model}/${file}`,
+  feed: (institution: string, mark: string): string => `${institution}/feeds/${mark}.json`,
+  answer: (institution: string, id: string): string => `${institution}/answers/${id}.json`,
   scores: (institution: string, scoreSet: string): string => `${institution}/scores/${scoreSet}.parquet`,
 };
 
