@@ -33,30 +33,38 @@ const UNDER_WAY = 0.1;
 /** Bounds time and memory for a gradebook of hundreds of columns. The newest and weightiest items are kept. */
 const MOST_INSTANCES = 40;
 
-export function encodeBags(checkpoints: Checkpoint[], features: Matrix): Examples {
+export type EncodedBags = Required<Examples> & {
+  /** Which assessment each instance stands for. */
+  items: number[];
+};
+
+export function encodeBags(checkpoints: Checkpoint[], features: Matrix): EncodedBags {
   const offsets = new Int32Array(features.rows + 1);
+  const items: number[] = [];
   const blocks: Float32Array[] = [];
   let row = 0;
   for (const { cohort, bags } of checkpoints) {
-    const write = instanceWriter(profileClass(cohort));
+    const instancesOf = instanceMaker(profileClass(cohort));
     const block = new Float32Array(bags.length * Math.min(cohort.assessments.length, MOST_INSTANCES) * INSTANCE_WIDTH);
     let filled = 0;
     for (const bag of bags) {
-      const count = write(bag, block.subarray(filled * INSTANCE_WIDTH));
-      offsets[row + 1] = offsets[row]! + count;
-      row++;
-      filled += count;
+      for (const [item, instance] of instancesOf(bag)) {
+        items.push(item);
+        block.set(instance, filled);
+        filled += INSTANCE_WIDTH;
+      }
+      offsets[++row] = items.length;
     }
-    blocks.push(block.slice(0, filled * INSTANCE_WIDTH));
+    blocks.push(block.slice(0, filled));
   }
-  const values = new Float32Array(offsets[row]! * INSTANCE_WIDTH);
+  const values = new Float32Array(items.length * INSTANCE_WIDTH);
   let end = 0;
   for (const block of blocks) {
     values.set(block, end);
     end += block.length;
   }
-  const instances = { rows: offsets[row]!, columns: INSTANCE_WIDTH, values };
-  return { features: flatInputs(features), bags: { offsets, instances } };
+  const instances = { rows: items.length, columns: INSTANCE_WIDTH, values };
+  return { features: flatInputs(features), bags: { offsets, instances }, items };
 }
 
 function flatInputs({ rows, columns, values }: Matrix): Matrix {
@@ -67,8 +75,8 @@ function flatInputs({ rows, columns, values }: Matrix): Matrix {
   return { rows, columns: FLAT_COLUMNS.length, values: flat };
 }
 
-/** Returns a function that writes a bag's instances, and says how many there are. */
-function instanceWriter(profile: ClassProfile): (bag: Bag, target: Float32Array) => number {
+/** The function that it returns yields one array again and again, with each instance's fields in turn. */
+function instanceMaker(profile: ClassProfile): (bag: Bag) => Generator<[item: number, instance: Float32Array]> {
   const { items, day } = profile;
   const shared = items.map((_, index) => itemFields(profile, index));
   const importance = items.map(({ handedIn, weight }, index) => handedIn * (weight + shared[index]![FIELD.recency]!));
@@ -76,7 +84,7 @@ function instanceWriter(profile: ClassProfile): (bag: Bag, target: Float32Array)
   const marks = new Array<Mark | undefined>(items.length);
   const instance = new Float32Array(INSTANCE_WIDTH);
 
-  return (bag, target) => {
+  return function* (bag) {
     marks.fill(undefined);
     for (const mark of bag.instances) marks[mark.assessment] = mark;
     let count = 0;
@@ -85,10 +93,9 @@ function instanceWriter(profile: ClassProfile): (bag: Bag, target: Float32Array)
       if (mark ? mark.status === "excused" : !item.reached && item.handedIn < UNDER_WAY) continue;
       instance.set(shared[index]!);
       writeOwnFields(instance, item, mark, day);
-      target.set(instance, count * INSTANCE_WIDTH);
+      yield [index, instance];
       if (++count === MOST_INSTANCES) break;
     }
-    return count;
   };
 }
 

@@ -1,4 +1,5 @@
 /** The trained network and its forward pass. Scoring imports this file, so nothing here may lead to TensorFlow. */
+import { sigmoid } from "../../stats/log-odds.ts";
 import type { Examples, Matrix } from "../learner.ts";
 import { areNumbers, type Encoding, encode, isEncoding } from "./encoding.ts";
 import { LAYER_NAMES, shapesOf } from "./weights.ts";
@@ -46,8 +47,6 @@ export function rowsOf({ columns, values }: Matrix, from: number, to = from + 1)
   return values.subarray(from * columns, to * columns);
 }
 
-const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
-
 function addProduct(sums: Float64Array, input: Float32Array | Float64Array, layer: number[][]): Float64Array {
   for (let from = 0; from < input.length; from++) {
     const value = input[from]!;
@@ -63,45 +62,65 @@ function rectify(values: Float64Array): Float64Array {
   return values;
 }
 
-function predict({ encodings, layers }: AttentionState, examples: Examples): Float64Array {
-  const { features, instances, offsets } = inputsOf(encodings, examples);
-  const [embedding, pooled] = [new Float64Array(layers.pooled.length), new Float64Array(layers.pooled.length)];
+/** An instance's embedding, and its score: the logarithm of its claim on attention. */
+export type Embedded = { embedding: Float64Array; score: number };
+
+/** The forward pass in its three steps, so that a caller can change a bag between them. */
+export type Steps = {
+  embed(inputs: Inputs, example: number): Embedded[];
+  pool(bag: Embedded[]): Float64Array;
+  logOdds(flat: Float32Array, pooled: Float64Array): number;
+};
+
+export function stepsOf({ layers }: AttentionState): Steps {
   const [content, gate] = [new Float64Array(layers.score.length), new Float64Array(layers.score.length)];
   const hidden = new Float64Array(layers.output.length);
   const logit = new Float64Array(1);
+  const units = layers.pooled.length;
 
-  function attentionScore(): number {
-    addProduct(content.fill(0), embedding, layers.content);
-    addProduct(gate.fill(0), embedding, layers.gate);
-    let score = 0;
-    for (let unit = 0; unit < gate.length; unit++) {
-      score += Math.tanh(content[unit]!) * sigmoid(gate[unit]!) * layers.score[unit]![0]!;
+  function embed({ instances, offsets }: Inputs, example: number): Embedded[] {
+    const bag: Embedded[] = [];
+    for (let row = offsets[example]!; row < offsets[example + 1]!; row++) {
+      const embedding = rectify(addProduct(new Float64Array(units), rowsOf(instances, row), layers.embed));
+      addProduct(content.fill(0), embedding, layers.content);
+      addProduct(gate.fill(0), embedding, layers.gate);
+      let score = 0;
+      for (let unit = 0; unit < gate.length; unit++) {
+        score += Math.tanh(content[unit]!) * sigmoid(gate[unit]!) * layers.score[unit]![0]!;
+      }
+      bag.push({ embedding, score });
     }
-    return score;
+    return bag;
   }
 
   /** Every bag also holds a blank, with a score of 0 and no content, which takes all of an empty bag's attention. */
-  function pool(example: number): Float64Array {
-    pooled.fill(0);
-    let logTotal = 0;
-    for (let row = offsets[example]!; row < offsets[example + 1]!; row++) {
-      rectify(addProduct(embedding.fill(0), rowsOf(instances, row), layers.embed));
-      const score = attentionScore();
-      // A running softmax: this instance's share of the attention given so far.
-      const share = sigmoid(score - logTotal);
-      for (let unit = 0; unit < pooled.length; unit++) pooled[unit]! += share * (embedding[unit]! - pooled[unit]!);
-      logTotal = Math.max(score, logTotal) + Math.log1p(Math.exp(-Math.abs(score - logTotal)));
+  function pool(bag: Embedded[]): Float64Array {
+    const highest = bag.reduce((most, { score }) => Math.max(most, score), 0);
+    const pooled = new Float64Array(units);
+    let total = Math.exp(-highest);
+    for (const { embedding, score } of bag) {
+      const claim = Math.exp(score - highest);
+      total += claim;
+      for (let unit = 0; unit < units; unit++) pooled[unit]! += claim * embedding[unit]!;
     }
+    for (let unit = 0; unit < units; unit++) pooled[unit]! /= total;
     return pooled;
   }
 
-  return Float64Array.from({ length: features.rows }, (_, example) => {
-    const flat = rowsOf(features, example);
-    addProduct(hidden.fill(0), flat, layers.flat);
-    rectify(addProduct(hidden, pool(example), layers.pooled));
-    addProduct(logit.fill(0), flat, layers.direct);
-    return sigmoid(addProduct(logit, hidden, layers.output)[0]!);
-  });
+  function logOdds(flat: Float32Array, pooled: Float64Array): number {
+    rectify(addProduct(addProduct(hidden.fill(0), flat, layers.flat), pooled, layers.pooled));
+    return addProduct(addProduct(logit.fill(0), flat, layers.direct), hidden, layers.output)[0]!;
+  }
+
+  return { embed, pool, logOdds };
+}
+
+function predict(state: AttentionState, examples: Examples): Float64Array {
+  const inputs = inputsOf(state.encodings, examples);
+  const { embed, pool, logOdds } = stepsOf(state);
+  return Float64Array.from({ length: inputs.features.rows }, (_, example) =>
+    sigmoid(logOdds(rowsOf(inputs.features, example), pool(embed(inputs, example)))),
+  );
 }
 
 /** Whether parsed JSON is a whole network for features and instances of these widths. */

@@ -52,7 +52,7 @@ async function advance(model: ModelRecord, watch: Watch, context: Context): Prom
   const job = await jobs.describe(name);
   if (job === undefined) return submit(model, watch, context);
   if (job.state === "running") {
-    progress("Training the attention network");
+    progress(`Training the attention network (${Math.round((Date.now() - watch.submittedAt) / 1000)} s)`);
     return wait(store, model, null);
   }
   if (job.state === "queued") {
