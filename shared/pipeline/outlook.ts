@@ -6,7 +6,7 @@ import type { Serving } from "../storage/model-records.ts";
 import type { TrainingSet } from "../storage/models.ts";
 import { CURRENT, type OfferingRecord } from "../storage/records.ts";
 import type { Store } from "../storage/store.ts";
-import type { Revision, Source } from "../storage/upload-records.ts";
+import type { Building, Source } from "../storage/upload-records.ts";
 
 /** Part of every model's id. Raise it when training changes, so that stored histories are trained on afresh. */
 const TRAINING_VERSION = 1;
@@ -15,7 +15,7 @@ const DEFAULT_SEED = 1;
 export type Outlook = {
   source: Source;
   offerings: OfferingRecord[];
-  building: Revision[];
+  building: Building[];
   trainingSet: TrainingSet;
   /** The id of the model that this history calls for; null when `shortfall` says why there can be none. */
   model: string | null;

@@ -38,6 +38,7 @@ const ENROLMENT = {
   disability: "string",
   deprivation: "string",
   region: "string",
+  section: "string",
 } as const;
 
 export const MARK = {
@@ -47,9 +48,6 @@ export const MARK = {
   submitted_day: "int",
   banked: "boolean",
 } as const;
-
-/** Two lists of one length. Both are null when the export had no activity for the offering. */
-export const ACTIVITY = { active_days: { list: "int" }, clicks: { list: "int" } } as const;
 
 export const RESULT_TABLES = {
   scores: SCORE,
@@ -75,6 +73,30 @@ export const RESULT_TABLES = {
     outcome: "string",
     instance_count: "int",
     instances: { list: MARK },
+  },
+  grades: {
+    ...OFFERING,
+    as_of_day: "int",
+    data_as_of: "timestamp",
+    model_id: "string",
+    n: "int",
+    without_outcome: "int",
+    at_risk: "int",
+    expected_at_risk: "double",
+    in_high_band: "int",
+    at_risk_in_high_band: "int",
+    auc: "double",
+    brier: "double",
+    ece: "double",
+  },
+  follow_ups: {
+    ...OFFERING,
+    student_id: "string",
+    id: "string",
+    kind: "string",
+    note: "string",
+    author: "string",
+    created_at: "timestamp",
   },
   ...STUDY_TABLES,
 } as const satisfies Record<string, Columns>;

@@ -37,7 +37,7 @@ async function promote(store: Store, { network }: Settings, current: Serving | u
   const { source, model, shortfall } = outlook;
   const held = current?.source === source ? current : { source, model: null, wanted: [], shortfall: null };
   // More history is on its way, and its last offering will wake the planner again.
-  if (outlook.building.some(({ state }) => state === "finished")) return held;
+  if (outlook.building.some(({ addsHistory }) => addsHistory)) return held;
   if (model === null) return { source, model: UNFITTED_MODEL_ID, wanted: [], shortfall };
 
   const standard = await planModel(store, outlook, model, false);
