@@ -10,6 +10,8 @@ export const gradebookOptions = z.strictObject({
   marks: z.array(heading).min(1).optional(),
   /** The maximum of every mark column whose file gives none, or of each by heading. */
   max: z.union([z.number().positive(), z.record(heading, z.number().positive())]).optional(),
+  /** The column that puts students in groups, such as their section or school. It is never read as an assessment. */
+  section: heading.optional(),
   /** The column of final results, in a finished gradebook. It is never read as an assessment. */
   final: heading.optional(),
   /** The lowest final mark that passes, on the scale of the `final` column. */

@@ -1,9 +1,12 @@
 import { LIMITS } from "../limits.ts";
 import { Fault } from "../problems.ts";
+import { dateReader } from "./dates.ts";
 import { folded } from "./rows.ts";
 
 /** Reads a cell that is trimmed and not blank. */
 export type Cell<T> = (text: string) => T | Fault;
+
+const LONGEST_NUMBER = 40;
 
 const LOST_DIGITS = new Fault(
   "lost-digits",
@@ -14,8 +17,8 @@ const UNPRINTABLE = new Fault(
   "unprintable",
   "This holds a control character or bytes that are not text. Save the file as CSV in UTF-8.",
 );
-const NOT_A_NUMBER = new Fault("not-a-number", "This must be a number.");
-const AMBIGUOUS_NUMBER = new Fault(
+export const NOT_A_NUMBER = new Fault("not-a-number", "This must be a number.");
+export const AMBIGUOUS_NUMBER = new Fault(
   "ambiguous-number",
   "The comma or point could mark decimals or thousands. Write the number without a thousands separator or three decimals.",
 );
@@ -30,7 +33,8 @@ export const name: Cell<string> = (text) => {
 };
 
 /** Text, so `0429` stays `0429`. It sheds what spreadsheets add: `="0429"`, `'0429` and `429.0`. */
-export const id: Cell<string> = (text) => {
+export const id: Cell<string> = (cell) => {
+  const text = withPlainWidths(cell);
   if (/^\d(?:[.,]\d+e\+?|e\+)\d+$/i.test(text)) return LOST_DIGITS;
   const wrapped = /^(?:="(.+)"|'(\d+)|(\d+)[.,]00?)$/.exec(text);
   return name(wrapped?.[1] ?? wrapped?.[2] ?? wrapped?.[3] ?? text);
@@ -40,20 +44,28 @@ export const id: Cell<string> = (text) => {
 export function number(min: number, max: number, { whole = false } = {}): Cell<number> {
   const outside = new Fault("out-of-range", `This must be a ${whole ? "whole " : ""}number from ${min} to ${max}.`);
   return (text) => {
-    const readings = readingsOf(text.replace(/^'/, "").replace("−", "-"));
+    const readings = readingsOf(text);
     if (readings.length === 0) return NOT_A_NUMBER;
     const possible = readings.filter((value) => value >= min && value <= max && (!whole || Number.isInteger(value)));
     return possible.length > 1 ? AMBIGUOUS_NUMBER : (possible[0] ?? outside);
   };
 }
 
-function readingsOf(text: string): number[] {
+/** The numbers that a text could mean: none, one, or for `1,234` the decimal reading and then the grouped one. */
+export function readingsOf(cell: string): number[] {
+  if (cell.length > LONGEST_NUMBER) return [];
+  const text = withPlainWidths(cell).replace(/^'/, "").replace("−", "-");
   const readings = [];
   if (/^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?$/i.test(text)) readings.push(text.replace(",", "."));
   const grouped = /^([+-]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/.exec(text);
   if (grouped) readings.push(`${grouped[1]!.replaceAll(grouped[2]!, "")}.${grouped[3] ?? 0}`);
   // Adding zero turns -0 into 0.
-  return readings.map((reading) => Number(reading) + 0);
+  return readings.map((reading) => Number(reading) + 0).filter(Number.isFinite);
+}
+
+/** East Asian keyboards type digits and brackets in full width. */
+export function withPlainWidths(text: string): string {
+  return text.replace(/[\uFF01-\uFF5E]/g, (character) => character.normalize("NFKC"));
 }
 
 const outOfHundred = number(0, 100);
@@ -61,6 +73,9 @@ export const percentage: Cell<number> = (text) => outOfHundred(text.replace(/\s?
 
 const dayCount = number(-LIMITS.days, LIMITS.days, { whole: true });
 export const day: Cell<number> = (text) => (/^\d+([-/.])\w+\1\d+/.test(text) ? CALENDAR_DATE : dayCount(text));
+
+/** An ISO date, from a cell that is clear on its own. `dateReader` also reads `01/02/2024` where its column is clear. */
+export const date: Cell<string> = dateReader([]);
 
 export function oneOf<T>(meanings: Record<string, T>): Cell<T> {
   const known = new Map(Object.entries(meanings).map(([word, meaning]) => [folded(word), meaning]));

@@ -2,13 +2,18 @@ import type { OfferingName } from "../../domain/offering.ts";
 import { LIMITS } from "../limits.ts";
 import { Fault, type Problems } from "../problems.ts";
 import type { Cell } from "./cells.ts";
-import { batchesOf, folded, type Table } from "./rows.ts";
+import { batchesOf, folded, isBlank, type Table } from "./rows.ts";
 
 /**
  * `key`: a row means nothing without it. `filled`: never blank. `present`: the column is needed, but its cells may be
  * blank. `optional`: the column may be absent.
  */
 export type Column<T = unknown> = { cell: Cell<T>; need: "key" | "filled" | "present" | "optional" };
+
+export const key = <T>(cell: Cell<T>) => ({ cell, need: "key" }) as const;
+export const filled = <T>(cell: Cell<T>) => ({ cell, need: "filled" }) as const;
+export const present = <T>(cell: Cell<T>) => ({ cell, need: "present" }) as const;
+export const optional = <T>(cell: Cell<T>) => ({ cell, need: "optional" }) as const;
 
 /** By heading, as `folded` spells it. */
 export type Columns = Record<string, Column>;
@@ -31,16 +36,20 @@ export type RecordReader<C extends Columns> = {
   offeringOf(record: RecordOf<C>): OfferingName | undefined;
 };
 
-const BLANKS = new Set(["", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "\\N"]);
+export const BLANKS = new Set(["", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "\\N"]);
 const REMEMBERED_CELLS = 50_000;
 
 export const MISSING_VALUE = new Fault("missing-value", "This cell must not be blank.");
-const WIDE_ROW = new Fault(
+export const WIDE_ROW = new Fault(
   "ragged-row",
   "This row has more cells than the header. Quote cells that hold the separator.",
 );
+export const TOO_MANY_COLUMNS = new Fault("limit", `A table may have at most ${LIMITS.columns} columns.`);
 const SHORT_ROW = new Fault("ragged-row", "This row has fewer cells than the header.");
-const TRUNCATED = new Fault("truncated", "The file stops part-way through its last row. Export or copy it again.");
+export const TRUNCATED = new Fault(
+  "truncated",
+  "The file stops part-way through its last row. Export or copy it again.",
+);
 
 /** Reads a column's raw cells. Columns repeat a few values many times, so each is worked out once. */
 export function cellReader<T>({ cell, need }: Column<T>): (raw: string) => T | Fault | null {
@@ -61,7 +70,7 @@ export function cellReader<T>({ cell, need }: Column<T>): (raw: string) => T | F
 export async function readRecords<C extends Columns>(
   table: HeadedTable,
   columns: C,
-  problems: Problems,
+  problems: Pick<Problems, "error">,
   reader: RecordReader<C>,
 ): Promise<number> {
   const file = table.file.name;
@@ -124,18 +133,18 @@ export async function readRecords<C extends Columns>(
   return count;
 }
 
-export function isHeaderSound({ file, headings, headerRow }: HeadedTable, columns: Columns, problems: Problems) {
+export function isHeaderSound(
+  { file, headings, headerRow }: HeadedTable,
+  columns: Columns,
+  problems: Pick<Problems, "error">,
+): boolean {
   const place = { file: file.name, row: headerRow };
   if (headings.length > LIMITS.columns) {
-    problems.error(new Fault("limit", `A table may have at most ${LIMITS.columns} columns.`), place);
+    problems.error(TOO_MANY_COLUMNS, place);
     return false;
   }
   const column = Object.keys(columns).find((heading) => headings.indexOf(heading) !== headings.lastIndexOf(heading));
   if (column === undefined) return true;
   problems.error(new Fault("repeated-column", "Two columns have this heading. Remove one."), { ...place, column });
   return false;
-}
-
-function isBlank(cells: string[]): boolean {
-  return cells.every((cell) => cell.trim() === "");
 }

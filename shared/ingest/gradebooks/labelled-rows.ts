@@ -1,0 +1,93 @@
+import { Fault } from "../problems.ts";
+import { datesIn } from "./dates.ts";
+import { columnsWhere, type Grid, type Row } from "./grid.ts";
+import { isPersonKey, keyOf } from "./headings.ts";
+import type { Item } from "./layout.ts";
+import { readMark } from "./marks.ts";
+import { amountIn } from "./numbers.ts";
+
+const LABELS = {
+  max: /^(?:(?:max|maximum|possible|available|full)(?:points|pts|marks?|score|possible)*|(?:points|pts|marks)(?:possible|available)?|(?:marked)?outof|total(?:possible|available)|puntos|punkte|maxpunkte)$/,
+  weight: /^(?:weights?|weighting|gewicht|peso)$/,
+  due: /^(?:date|due|duedate|deadline|fecha|datum)$/,
+  summary:
+    /^(?:class|course|column|group|grand|overall)?(?:totals?|sum|averages?|avg|mean|median|mode|min|minimum|highest|lowest|count|stdev|stddev|sd|standarddeviation|summe|gesamt|durchschnitt|mittelwert|promedio|moyenne)(?:points|marks?|scores?|grades?)?$/,
+};
+type Label = keyof typeof LABELS;
+
+/** The rows of a table that are students, and those that describe its columns. */
+export type SortedRows = { students: Row[] } & Partial<Record<Label, Row>>;
+
+const NOT_A_STUDENT = new Fault("not-a-student", "This row names no student, so it was not read.");
+
+export function labelOf(cell: string): Label | undefined {
+  const key = /^\D{2,30}$/.test(cell) ? keyOf(cell) : "";
+  return key === "" ? undefined : (Object.keys(LABELS) as Label[]).find((label) => LABELS[label].test(key));
+}
+
+/** Sets apart the rows of maxima, weights and dates, and drops class averages and notes, wherever they stand. */
+export function sortRows(grid: Grid, ids: number[]): SortedRows {
+  const people = [...new Set([...ids, ...columnsWhere(grid, isPersonKey)])];
+  const labels = grid.rows.map((row) => labelOfRow(row, people));
+  const labelled = labels.filter((label) => label !== undefined).length;
+  const hasMinimum = grid.rows.some(
+    ({ cells }, at) => labels[at] && cells.some((cell) => /^min(?:imum)?\b/i.test(cell)),
+  );
+
+  const sorted: SortedRows = { students: [] };
+  grid.rows.forEach((row, at) => {
+    let label = labels[at];
+    if (label && ids.length === 0 && labelled === 1 && mayBeAName(row)) label = undefined;
+    // Below the class and beside a minimum, it is the highest mark and not the most there could be.
+    if (label === "max" && hasMinimum && sorted.students.length > 0) label = "summary";
+
+    if (label) sorted[label] ??= row;
+    else if (isNote(row, people)) grid.findings.warn(NOT_A_STUDENT, { row: row.number });
+    else sorted.students.push(row);
+  });
+  return sorted;
+}
+
+/** A label stands where a student's name or id would, with nothing else in those columns. */
+function labelOfRow({ cells }: Row, people: number[]): Label | undefined {
+  const named = (people.length > 0 ? people : [0]).map((column) => cells[column]!).filter((cell) => cell !== "");
+  if (named.length === 0) return people.length > 0 ? cells.map(labelOf).find(Boolean) : undefined;
+  return named.every(labelOf) ? labelOf(named[0]!) : undefined;
+}
+
+/** Max and Min are given names too. Maxima are round numbers, where a student's marks seldom all are. */
+function mayBeAName({ cells }: Row): boolean {
+  if (cells.some((cell) => /^min$/i.test(cell))) return true;
+  const marks = cells.map(readMark).flatMap((mark) => (mark.status === "scored" ? mark.readings : []));
+  return (
+    cells.some((cell) => /^max$/i.test(cell)) &&
+    (marks.length === 0 || marks.some((mark) => mark % 5 !== 0 || mark === 0))
+  );
+}
+
+/** A row with nobody's name or id, or a lone cell that reads as a remark. */
+function isNote({ cells }: Row, people: number[]): boolean {
+  const hasText = (cell: string) => /[\p{L}\d]/u.test(cell);
+  const filled = cells.filter(hasText);
+  if (people.length > 0 && !people.some((column) => hasText(cells[column]!)))
+    return !filled.some((cell) => /\d/.test(cell));
+  return (
+    cells.length > 1 && (filled.length === 0 || (filled.length === 1 && /^[#*]\s|: |^(?:\S+ ){5}/.test(filled[0]!)))
+  );
+}
+
+/** Gives items what the rows of maxima, weights and dates say of them. */
+export function described(items: Item[], { max, weight, due }: SortedRows, grid: Grid): Item[] {
+  const amount = (row: Row | undefined, column: number) =>
+    row ? amountIn(row.cells[column]!, grid, row, column) : null;
+  const dueDates = datesIn(
+    items.map(({ column }) => ({ row: due, column })),
+    grid,
+  );
+  return items.map((item, at) => ({
+    ...item,
+    max: amount(max, item.column) ?? item.max ?? null,
+    weight: amount(weight, item.column) ?? item.weight ?? null,
+    dueDate: dueDates[at] ?? null,
+  }));
+}

@@ -1,0 +1,135 @@
+import { Fault } from "../../problems.ts";
+import { MOST_CELLS, TOO_MANY_CELLS } from "../../table/size.ts";
+import { conflictWith, isTooBig, REPEATED_ROW, TOO_BIG_A_CLASS } from "../assemble.ts";
+import { columnNamed, reportAbsent } from "../choices.ts";
+import { datesIn } from "../dates.ts";
+import { cellAt, columnsWhere, filledCells, type Grid, type Row } from "../grid.ts";
+import { cleanHeading, isNameKey, isTotal } from "../headings.ts";
+import { idIn } from "../ids.ts";
+import type { Item, Layout } from "../layout.ts";
+import { readMark } from "../marks.ts";
+import { amountIn } from "../numbers.ts";
+import type { GradebookOptions } from "../options.ts";
+import { KEYS } from "./vocabulary.ts";
+
+/** The columns of a table with a row for each mark. `who` tells students apart: their id, or else their names. */
+export type LongColumns = { who: number[]; item: number; score: number };
+
+const NO_TITLE = new Fault("missing-value", "This row names no assessment. Fill it in, or remove the row.");
+
+function columnFor(grid: Grid, role: keyof typeof KEYS): number | undefined {
+  return columnsWhere(grid, (key) => KEYS[role].test(key))[0];
+}
+
+/** Null unless one column names assessments and another holds their marks. */
+export function longColumnsOf(grid: Grid, rows: Row[], ids: number[], { marks }: GradebookOptions): LongColumns | null {
+  const who = ids.length > 0 ? ids.slice(0, 1) : columnsWhere(grid, isNameKey);
+  const scores = columnsWhere(grid, (key) => KEYS.score.test(key));
+  // Beside a score, `Grade` is a letter or a year group.
+  const chosen = marks?.length === 1 ? columnNamed(grid, marks[0]!) : undefined;
+  const score = chosen ?? scores.find((column) => grid.keys[column] !== "grade") ?? scores[0];
+  if (who.length === 0 || score === undefined) return null;
+
+  const repeats = new Set(rows.map((row) => studentOn(row, who))).size <= 0.75 * rows.length;
+  const item = [KEYS.item, KEYS.itemId]
+    .flatMap((pattern) => columnsWhere(grid, (key, column) => column !== score && pattern.test(key)))
+    .find((column) => {
+      // In a wide table, a column headed `Quiz` holds marks, and one headed `Title` holds Mr and Ms.
+      const titles = filledCells(rows, column);
+      const areWords = titles.length > 0 && titles.every((title) => readMark(title).status === "unreadable");
+      return repeats || (areWords && grid.keys[column] !== "title");
+    });
+  return item === undefined ? null : { who, item, score };
+}
+
+function studentOn(row: Row, who: number[]): string {
+  return who
+    .map((column) => {
+      const id = idIn(row.cells[column]!);
+      return id instanceof Fault ? row.cells[column] : id;
+    })
+    .join("\0");
+}
+
+/** Turns one class's rows into students and assessments, each in the order of first appearance. */
+export function longLayout(
+  grid: Grid,
+  rows: Row[],
+  { who, item: titleColumn, score }: LongColumns,
+  options: GradebookOptions,
+): Pick<Layout, "students" | "items" | "markRows"> {
+  const { findings, headings } = grid;
+  const [maxColumn, weight, due, submittedColumn, status, itemId] = (
+    ["max", "weight", "due", "submitted", "status", "itemId"] as const
+  ).map((role) => columnFor(grid, role));
+
+  const students = new Map<string, Row>();
+  const byItem = new Map<string, Map<Row, Row>>();
+  for (const row of rows) {
+    // Rows with no id stay apart, so that each is reported.
+    const key = studentOn(row, who) || `\0${row.number}`;
+    const student = students.get(key) ?? row;
+    students.set(key, student);
+
+    const title = (cellAt(row, itemId) || cleanHeading(row.cells[titleColumn]!)).toLowerCase();
+    if (title === "") {
+      if (row.cells[score] !== "") findings.error(NO_TITLE, { row: row.number, column: headings[titleColumn] });
+      continue;
+    }
+    const marks = byItem.get(title) ?? new Map<Row, Row>();
+    byItem.set(title, marks);
+    const earlier = marks.get(student);
+    const place = { row: row.number, column: headings[who[0]!] };
+    if (earlier === undefined) marks.set(student, row);
+    else if ([score, maxColumn, status].every((at) => cellAt(earlier, at) === cellAt(row, at)))
+      findings.warn(REPEATED_ROW, place);
+    else findings.error(conflictWith(earlier.number), place);
+  }
+  if (isTooBig(students.size, byItem.size)) findings.error(TOO_BIG_A_CLASS);
+  else if (students.size * byItem.size > MOST_CELLS) findings.error(TOO_MANY_CELLS);
+  if (findings.refused) return { students: [...students.values()], items: [] };
+
+  const groups = [...byItem.values()];
+  const firstWith = (marks: Map<Row, Row>, column?: number) => marks.values().find((row) => cellAt(row, column) !== "");
+  const dueDates =
+    due === undefined
+      ? []
+      : datesIn(
+          groups.map((marks) => ({ row: firstWith(marks, due), column: due })),
+          grid,
+        );
+  const all = groups.map((marks, at): Item => {
+    const weighted = firstWith(marks, weight);
+    return {
+      title: cleanHeading(cellAt(firstWith(marks, titleColumn), titleColumn)),
+      id: cleanHeading(cellAt(firstWith(marks, itemId), itemId)) || undefined,
+      column: score,
+      maxColumn,
+      submittedColumn,
+      weight: weighted ? amountIn(weighted.cells[weight!]!, grid, weighted, weight!) : null,
+      dueDate: dueDates[at] ?? null,
+      alsoReads: [titleColumn, weight, due, status, itemId].filter((column) => column !== undefined),
+      rowOf: (student) => marks.get(student),
+      statusOf(text, row) {
+        const { status: said } = readMark(cellAt(row, status));
+        return said === "excused" || (said === "pending" && text === "") ? said : undefined;
+      },
+    };
+  });
+  findings.inferred.add(`Each row is one mark: ${headings[score]} for the assessment in ${headings[titleColumn]}.`);
+  return { students: [...students.values()], items: chosenAmong(all, grid, score, options), markRows: rows };
+}
+
+/** Here `marks` and `final` may name assessments, as they name columns elsewhere. */
+function chosenAmong(items: Item[], grid: Grid, score: number, { marks = [], final }: GradebookOptions): Item[] {
+  const isNamed = ({ title }: Item, name = "") => title.toLowerCase() === cleanHeading(name).toLowerCase();
+  const names = marks.filter((name) => columnNamed(grid, name) !== score);
+  for (const name of names) if (!items.some((item) => isNamed(item, name))) reportAbsent("marks", name, grid);
+  return items.filter((item) => {
+    if (final !== undefined && isNamed(item, final)) return true;
+    if (names.length > 0) return names.some((name) => isNamed(item, name));
+    if (isTotal(item.title))
+      grid.findings.inferred.add(`The rows for ${item.title} are totals, so they were not read.`);
+    return !isTotal(item.title);
+  });
+}
