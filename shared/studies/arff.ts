@@ -16,6 +16,7 @@ type Word = { text: string; quoted: boolean };
 const WORD = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([{}]|[^\s,{}'"%]+)|%.*|(['"])/g;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 const NUMERIC_TYPES = ["numeric", "real", "integer"];
+const DECLARED = new WeakMap<string[], Set<string>>();
 
 function refuse(line: Line, problem: string): never {
   throw new InputError(`Line ${line.number} of the ARFF file ${problem}.`);
@@ -48,13 +49,18 @@ function readAttributes(lines: Iterator<Line>, end: "@data" | "@end"): ArffAttri
   throw new InputError(`The ARFF file ends before ${end}.`);
 }
 
+/** A bag's id is a nominal attribute with a value for every row, so searching the list would take quadratic time. */
+function declaredValues(values: string[]): Set<string> {
+  return DECLARED.get(values) ?? DECLARED.set(values, new Set(values)).get(values)!;
+}
+
 function readValue({ text, quoted }: Word, attribute: ArffAttribute, line: Line): ArffValue {
   if (text === "?" && !quoted) return null;
   if (attribute.type === "relational") {
     const instances = text.split("\n").filter((instance) => instance.trim() !== "");
     return instances.map((instance) => readRow({ ...line, text: instance }, attribute.attributes));
   }
-  if (attribute.type === "nominal" && !attribute.values.includes(text)) {
+  if (attribute.type === "nominal" && !declaredValues(attribute.values).has(text)) {
     refuse(line, `has an undeclared value for ${attribute.name}`);
   }
   if (attribute.type !== "numeric") return text;
@@ -84,4 +90,33 @@ export function readArff(source: string): Arff {
   }
   const attributes = readAttributes(lines, "@data");
   return { relation: relation.text, attributes, rows: Array.from(lines, (line) => readRow(line, attributes)) };
+}
+
+/** Anything but a plain word is quoted, so that no text can end a value, start a comment or pass for a missing one. */
+function quoted(text: string): string {
+  if (/^\w[\w.-]*$/.test(text)) return text;
+  const letterFor = (character: string) => Object.keys(ESCAPES).find((letter) => ESCAPES[letter] === character);
+  return `'${text.replace(/[\\'"%\n\r\t]/g, (character) => `\\${letterFor(character) ?? character}`)}'`;
+}
+
+function declarationsOf(attribute: ArffAttribute): string[] {
+  const start = `@attribute ${quoted(attribute.name)}`;
+  if (attribute.type === "nominal") return [`${start} {${attribute.values.map(quoted).join(",")}}`];
+  if (attribute.type !== "relational") return [`${start} ${attribute.type}`];
+  const inner = attribute.attributes.flatMap(declarationsOf).map((line) => `  ${line}`);
+  return [`${start} relational`, ...inner, `@end ${quoted(attribute.name)}`];
+}
+
+function lineOf(row: ArffValue[]): string {
+  const textOf = (value: ArffValue): string => {
+    if (value === null) return "?";
+    if (typeof value === "number") return String(value);
+    return quoted(typeof value === "string" ? value : value.map(lineOf).join("\n"));
+  };
+  return row.map(textOf).join(",");
+}
+
+export function writeArff({ relation, attributes, rows }: Arff): string {
+  const header = [`@relation ${quoted(relation)}`, "", ...attributes.flatMap(declarationsOf), "", "@data"];
+  return `${[...header, ...rows.map(lineOf)].join("\n")}\n`;
 }
