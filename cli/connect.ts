@@ -18,7 +18,8 @@ export async function withClient<Result>(
   const api = createApi({
     platform: local.platform,
     // Whoever can open the folder can already do anything to it.
-    identify: () => ({ institution: flags.institution, role: "admin" }),
+    identify: () => ({ id: "command line", institution: flags.institution, role: "admin" }),
+    hasKeys: true,
     onError: (error) => {
       failure = error;
     },

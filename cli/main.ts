@@ -15,6 +15,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<Definition>]
   ["backtest", "Train on earlier terms and measure on a later one", () => import("./commands/backtest.ts")],
   ["serve", "Serve the API and console on 127.0.0.1, and watch uploads/", () => import("./commands/serve.ts")],
   ["key", "Manage API keys", () => import("./commands/key.ts")],
+  ["audit", "List who read or changed students' data", () => import("./commands/audit.ts")],
   ["upload", "Send an export to a deployment and follow its progress", () => import("./commands/upload.ts")],
   ["redrive", "Try the messages that were given up on again", () => import("./commands/redrive.ts")],
 ];

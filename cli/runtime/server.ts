@@ -52,6 +52,7 @@ function siteOf(platform: EmbeddedPlatform, port: number): Hono {
   const api = createApi({
     platform,
     identify: (context) => callerWithKey(platform.table, context.req.header("authorization")),
+    hasKeys: true,
     onError: (error) => console.error(`A request failed: ${error.stack}`),
   });
   return new Hono()

@@ -4,12 +4,22 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { InputError } from "../domain/errors.ts";
 import type { Platform } from "../platform/ports.ts";
-import { storeOf } from "../storage/store.ts";
+import { type Store, storeOf } from "../storage/store.ts";
 import type { Caller } from "./access.ts";
+import { createCache } from "./cache.ts";
+import { finishAnswer } from "./middleware/answer.ts";
+import { idempotency } from "./middleware/idempotency.ts";
+import { DEFAULT_RATES, type Rates, rateLimit } from "./middleware/rate-limit.ts";
 import { ApiError, problemResponse } from "./problem.ts";
 import type { Api, ApiEnv } from "./route.ts";
+import { accessRoutes } from "./routes/access.ts";
+import { changeRoutes } from "./routes/changes.ts";
+import { followUpRoutes } from "./routes/follow-ups.ts";
+import { keyRoutes } from "./routes/keys.ts";
+import { markRoutes } from "./routes/marks.ts";
 import { modelRoutes } from "./routes/models.ts";
 import { offeringRoutes } from "./routes/offerings.ts";
+import { openApiRoutes } from "./routes/openapi.ts";
 import { predictionRoutes } from "./routes/predictions.ts";
 import { studentRoutes } from "./routes/students.ts";
 import { uploadRoutes } from "./routes/uploads.ts";
@@ -18,44 +28,53 @@ import { uploadRoutes } from "./routes/uploads.ts";
 const MAX_BODY_MB = 4;
 const ISSUES_SHOWN = 5;
 
+const ROUTES = [
+  uploadRoutes,
+  offeringRoutes,
+  changeRoutes,
+  studentRoutes,
+  markRoutes,
+  followUpRoutes,
+  predictionRoutes,
+  modelRoutes,
+  accessRoutes,
+  openApiRoutes,
+];
+
 export type ApiOptions = {
   platform: Platform;
   /** Undefined refuses the request. */
   identify(context: Context): Caller | undefined | Promise<Caller | undefined>;
   onError(error: Error): void;
+  /** Whether callers hold bearer keys, which the API can then list and revoke. */
+  hasKeys?: boolean;
+  rates?: Rates;
 };
 
-export function createApi({ platform, identify, onError }: ApiOptions): Api {
+export function createApi({ platform, identify, onError, hasKeys, rates = DEFAULT_RATES }: ApiOptions): Api {
   const api = new OpenAPIHono<ApiEnv>({
     defaultHook(result) {
       if (!result.success)
         throw new ApiError(400, z.prettifyError({ issues: result.error.issues.slice(0, ISSUES_SHOWN) }));
     },
   });
+  const cache = createCache();
+  const stores = new Map<string, Store>();
 
   api.use(async (context, next) => {
     const caller = await identify(context);
     if (caller === undefined) throw new ApiError(401, "Send a valid credential as `Authorization: Bearer <key>`.");
-    context.set("store", storeOf(platform, caller.institution));
-    context.set("role", caller.role);
-    context.header("cache-control", "no-store");
+    if (!stores.has(caller.institution)) stores.set(caller.institution, storeOf(platform, caller.institution));
+    context.set("store", stores.get(caller.institution)!);
+    context.set("caller", caller);
+    context.set("cache", cache);
     await next();
   });
-  api.post(
-    "*",
-    bodyLimit({
-      maxSize: MAX_BODY_MB * 2 ** 20,
-      onError: () => problemResponse(413, `The body may be at most ${MAX_BODY_MB} MB.`),
-    }),
-  );
+  api.use(rateLimit(rates), finishAnswer);
+  const tooLarge = (): Response => problemResponse(413, `The body may be at most ${MAX_BODY_MB} MB.`);
+  api.on(["POST", "PUT", "DELETE"], "*", bodyLimit({ maxSize: MAX_BODY_MB * 2 ** 20, onError: tooLarge }), idempotency);
 
-  for (const addRoutes of [uploadRoutes, offeringRoutes, studentRoutes, predictionRoutes, modelRoutes]) addRoutes(api);
-  api.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
-  api.doc31("/v1/openapi.json", {
-    openapi: "3.1.0",
-    info: { title: "Earlymark", version: "1" },
-    security: [{ bearer: [] }],
-  });
+  for (const addRoutes of hasKeys ? [...ROUTES, keyRoutes] : ROUTES) addRoutes(api);
 
   api.notFound(() => problemResponse(404, "There is no such route. GET /v1/openapi.json lists them."));
   api.onError((error) => {

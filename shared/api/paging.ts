@@ -1,10 +1,11 @@
 import { z } from "@hono/zod-openapi";
+import type { Collection } from "../storage/collection.ts";
 import { ApiError } from "./problem.ts";
 
 export type Page<Item> = { items: Item[]; next: string | null };
 
 export const pageQuery = z.object({
-  cursor: z.string().max(2000).optional().describe("The `next` of the page before"),
+  cursor: z.string().min(1).max(1000).optional().describe("The `next` of the page before"),
   limit: z.coerce.number().int().min(1).max(1000).default(100),
 });
 
@@ -37,4 +38,16 @@ export function pageAfter<Item>(
   if (last !== undefined && start === 0) throw unknownCursor();
   const items = all.slice(start, start + limit);
   return { items, next: start + limit < all.length ? encodeCursor(idOf(items.at(-1)!)) : null };
+}
+
+/** A page of a collection that is too long to hold whole, from its last row backwards. */
+export async function pageFrom<Item>(
+  rows: Collection<Item>,
+  idOf: (item: Item) => string,
+  { cursor, limit }: z.infer<typeof pageQuery>,
+  prefix?: string,
+): Promise<Page<Item>> {
+  const found = await rows.list({ prefix, after: cursor && decodeCursor(cursor), limit: limit + 1, descending: true });
+  const items = found.slice(0, limit);
+  return { items, next: found.length > limit ? encodeCursor(idOf(items.at(-1)!)) : null };
 }

@@ -13,8 +13,8 @@ export class ApiError extends Error {
   }
 }
 
-export function problemResponse(status: number, detail: string): Response {
-  const headers = { "content-type": PROBLEM_TYPE, ...(status === 401 && { "www-authenticate": "Bearer" }) };
+export function problemResponse(status: number, detail: string, more: Record<string, string> = {}): Response {
+  const headers = { "content-type": PROBLEM_TYPE, ...(status === 401 && { "www-authenticate": "Bearer" }), ...more };
   return new Response(JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, detail }), {
     status,
     headers,

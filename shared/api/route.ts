@@ -2,10 +2,11 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { MiddlewareHandler } from "hono";
 import type { Store } from "../storage/store.ts";
-import { allows, type Role } from "./access.ts";
+import { allows, type Caller, type Role } from "./access.ts";
+import type { Cache } from "./cache.ts";
 import { ApiError, PROBLEM_TYPE } from "./problem.ts";
 
-export type ApiEnv = { Variables: { store: Store; role: Role } };
+export type ApiEnv = { Variables: { store: Store; caller: Caller; cache: Cache } };
 export type Api = OpenAPIHono<ApiEnv>;
 
 type Json<Schema> = { description: string; content: { "application/json": { schema: Schema } } };
@@ -26,8 +27,11 @@ export function needs(role: Role): { description: string; middleware: Middleware
   return {
     description: `Needs the ${role} role or a higher one.`,
     async middleware(context, next) {
-      if (!allows(context.var.role, role)) throw new ApiError(403, `This needs the ${role} role.`);
+      if (!allows(context.var.caller.role, role)) throw new ApiError(403, `This needs the ${role} role.`);
       await next();
     },
   };
 }
+
+export const studentParams = z.object({ id: z.string().max(200).describe("The student's id") });
+export const offeringParams = z.object({ course: z.string(), term: z.string() });

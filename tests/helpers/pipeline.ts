@@ -28,6 +28,7 @@ export function openPipeline({ folder = scratch(), institution = "default", sett
   const api = createApi({
     platform,
     identify: (context) => callerWithKey(platform.table, context.req.header("authorization")),
+    hasKeys: true,
     onError: console.error,
   });
   const drain = () => dispatch(runtime, () => isIdle(platform));

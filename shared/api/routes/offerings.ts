@@ -1,17 +1,14 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import { LRUCache } from "lru-cache";
-import { BANDS, type Score } from "../../domain/score.ts";
+import { BANDS } from "../../domain/score.ts";
 import { kindOf, SOURCE_KINDS } from "../../pipeline/source.ts";
-import { alias, dataKeys, offeringId } from "../../storage/keys.ts";
+import { alias, offeringId } from "../../storage/keys.ts";
 import type { OfferingRecord } from "../../storage/records.ts";
-import { readScoreSet } from "../../storage/scores.ts";
 import type { Store } from "../../storage/store.ts";
+import { isStored } from "../cache.ts";
 import { decodeCursor, encodeCursor, pageAfter, pageOf, pageQuery, unknownCursor } from "../paging.ts";
-import { type Api, json, needs, PROBLEMS } from "../route.ts";
+import { type Api, json, needs, offeringParams, PROBLEMS } from "../route.ts";
 import { findOffering, isStale, scoreSchema } from "../served.ts";
 
-/** About 100 MB. */
-const CACHED_SCORES = 200_000;
 
 const offeringSchema = z
   .object({
@@ -45,7 +42,7 @@ const listScores = createRoute({
   path: "/v1/offerings/{course}/{term}/scores",
   summary: "List an offering's latest scores",
   ...needs("reader"),
-  request: { params: z.object({ course: z.string(), term: z.string() }), query: pageQuery },
+  request: { params: offeringParams, query: pageQuery },
   responses: {
     200: json("Highest risk first; empty unless it is running. A cursor stays on one revision", pageOf(scoreSchema)),
     ...PROBLEMS,
@@ -53,14 +50,6 @@ const listScores = createRoute({
 });
 
 export function offeringRoutes(api: Api): void {
-  // A score set never changes, so a cached one is never out of date.
-  const scoreSets = new LRUCache<string, Score[], { store: Store; id: string }>({
-    maxSize: CACHED_SCORES,
-    sizeCalculation: (scores) => scores.length + 1,
-    ignoreFetchAbort: true,
-    fetchMethod: (_key, _old, { context }) => readScoreSet(context.store, context.id),
-  });
-
   api.openapi(listOfferings, async (context) => {
     const offerings = (await context.var.store.records.offerings.list()).flatMap(describe);
     return context.json(pageAfter(offerings, offeringId, context.req.valid("query")), 200);
@@ -75,7 +64,7 @@ export function offeringRoutes(api: Api): void {
       cursor === undefined ? { id: offering.scores?.id, start: 0 } : await resume(store, offering, cursor);
     if (id === undefined) return context.json({ items: [], next: null }, 200);
 
-    const scores = await scoreSets.forceFetch(dataKeys.scores(store.institution, id), { context: { store, id } });
+    const scores = await context.var.cache.scoreSet(store, id);
     if (scores[0] && offeringId(scores[0]) !== offeringId(offering)) throw unknownCursor();
     const stale = isStale(offering, id);
     const items = scores.slice(start, start + limit).map((score) => ({ ...score, stale }));
@@ -87,8 +76,7 @@ export function offeringRoutes(api: Api): void {
 async function resume(store: Store, offering: OfferingRecord, cursor: string): Promise<{ id: string; start: number }> {
   const [, id, start] = decodeCursor(cursor).match(/^([0-9a-f]{1,64}) (\d+)$/) ?? [];
   if (id === undefined) throw unknownCursor();
-  const known = id === offering.scores?.id || (await store.data.head(dataKeys.scores(store.institution, id)));
-  if (!known) throw unknownCursor();
+  if (!(await isStored(store, offering, id))) throw unknownCursor();
   return { id, start: Number(start) };
 }
 

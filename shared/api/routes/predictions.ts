@@ -1,15 +1,10 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import { LRUCache } from "lru-cache";
 import { whatIfBags } from "../../bags/what-if.ts";
-import { type OfferingScorer, openScorer } from "../../pipeline/scorer.ts";
-import type { ScoreSet } from "../../storage/model-records.ts";
-import type { Store } from "../../storage/store.ts";
 import { pageOf } from "../paging.ts";
 import { ApiError } from "../problem.ts";
 import { type Api, json, needs, PROBLEMS } from "../route.ts";
 import { estimateSchema, findOffering } from "../served.ts";
 
-const CACHED_BAGS = 50_000;
 
 const mark = z.strictObject({
   assessment: z.string().max(200).describe("Its id, or its name"),
@@ -35,20 +30,13 @@ const predict = createRoute({
 });
 
 export function predictionRoutes(api: Api): void {
-  const scorers = new LRUCache<string, OfferingScorer, { store: Store; scores: ScoreSet }>({
-    maxSize: CACHED_BAGS,
-    sizeCalculation: ({ cohort }) => cohort.bags.length + 1,
-    ignoreFetchAbort: true,
-    fetchMethod: (_key, _old, { context: { store, scores } }) => openScorer(store, scores.revision, scores.model),
-  });
-
   api.openapi(predict, async (context) => {
     const { store } = context.var;
     const { course, term, students } = context.req.valid("json");
     const { scores } = await findOffering(store, course, term);
     if (scores === null) throw new ApiError(409, "This offering is not running, or has not been scored yet.");
 
-    const scorer = await scorers.forceFetch(`${store.institution}/${scores.id}`, { context: { store, scores } });
+    const scorer = await context.var.cache.scorer(store, scores);
     const bagOf = whatIfBags(scorer.cohort);
     const items = scorer.estimate(students.map(({ student_id, marks }) => bagOf(student_id, marks))).map((each, i) => ({
       student_id: students[i]!.student_id,

@@ -1,8 +1,8 @@
-import { createRoute, z } from "@hono/zod-openapi";
+import { createRoute } from "@hono/zod-openapi";
 import { historyOrder, readStudentScores } from "../../storage/scores.ts";
 import { pageAfter, pageOf, pageQuery } from "../paging.ts";
 import { ApiError } from "../problem.ts";
-import { type Api, json, needs, PROBLEMS } from "../route.ts";
+import { type Api, json, needs, PROBLEMS, studentParams } from "../route.ts";
 import { isStale, scoreSchema } from "../served.ts";
 
 const studentScores = createRoute({
@@ -10,7 +10,7 @@ const studentScores = createRoute({
   path: "/v1/students/{id}/scores",
   summary: "List what was served for a student, across offerings",
   ...needs("reader"),
-  request: { params: z.object({ id: z.string().max(200) }), query: pageQuery },
+  request: { params: studentParams, query: pageQuery },
   responses: { 200: json("Newest first; all but an offering's latest are stale", pageOf(scoreSchema)), ...PROBLEMS },
 });
 

@@ -1,0 +1,45 @@
+import { hash } from "node:crypto";
+import type { Context, MiddlewareHandler } from "hono";
+import { routePath } from "hono/route";
+import { logAccess } from "../../storage/access-log.ts";
+import type { ApiEnv } from "../route.ts";
+
+/** Inside a JSON string every quote is escaped, so this matches only a real field. */
+const STUDENT_FIELD = /"student_id":("(?:[^"\\]|\\.)*")/g;
+const STUDENT_ROUTE = "/v1/students/:id";
+/** A report can name students in its prose. */
+const REPORT_ROUTE = "/v1/reports/:id";
+
+/**
+ * Logs each successful answer and gives it an ETag. Students are found in the answer itself, so a new route cannot
+ * forget the log; and nothing is sent unless the entry is stored.
+ */
+export const finishAnswer: MiddlewareHandler<ApiEnv> = async (context, next) => {
+  await next();
+  const { status, headers } = context.res;
+  if (status >= 300) return;
+  const isRead = ["GET", "HEAD"].includes(context.req.method);
+  const sent = Object.fromEntries(headers);
+  const body = await context.res.text();
+  await log(context, body, isRead);
+
+  sent["cache-control"] = "no-store";
+  if (isRead) sent.etag = `"${hash("sha1", body, "base64url")}"`;
+  const isUnchanged = isRead && context.req.header("if-none-match")?.includes(sent.etag!);
+  // Hono would copy the old response's headers and stream into its replacement.
+  context.res = undefined;
+  context.res = new Response(isUnchanged || body === "" ? null : body, { status: isUnchanged ? 304 : status, headers: sent });
+};
+
+async function log(context: Context<ApiEnv>, body: string, isRead: boolean): Promise<void> {
+  const route = routePath(context, -1);
+  const isOfStudent = route.startsWith(STUDENT_ROUTE);
+  const students = isOfStudent
+    ? [decodeURIComponent(new URL(context.req.url).pathname.split("/")[3]!)]
+    : Array.from(body.matchAll(STUDENT_FIELD), ([, id]) => JSON.parse(id!) as string);
+  if (isRead && students.length === 0 && !route.startsWith(REPORT_ROUTE)) return;
+
+  const { store, caller } = context.var;
+  const action = `${context.req.method} ${route.includes("/students/") ? route : context.req.path}`;
+  await logAccess(store, { actor: caller.id, role: caller.role, action }, students);
+}
