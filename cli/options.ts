@@ -1,5 +1,6 @@
 /** Options that several commands share. */
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { institutionId } from "../shared/storage/store.ts";
 import { FORMATS } from "./output.ts";
 
 export type StoreFlags = { data: string; institution: string };
@@ -8,7 +9,7 @@ export type ClientFlags = StoreFlags & { url?: string };
 export function withStoreFlags(command: Command): Command {
   return command
     .option("--data <dir>", "the data folder", ".earlymark")
-    .option("--institution <id>", "whose data to use", "default");
+    .option("--institution <id>", "whose data to use", institutionId, "default");
 }
 
 /** With a URL, the credential decides the institution. */

@@ -29,7 +29,9 @@ export function createCache(): Cache {
 
 /** Ask before serving a set that a caller names: the cache may still hold one that an erasure has removed. */
 export async function isStored(store: Store, offering: OfferingRecord | undefined, scoreSet: string): Promise<boolean> {
-  return scoreSet === offering?.scores?.id || Boolean(await store.data.head(dataKeys.scores(store.institution, scoreSet)));
+  return (
+    scoreSet === offering?.scores?.id || Boolean(await store.data.head(dataKeys.scores(store.institution, scoreSet)))
+  );
 }
 
 function memo<Value extends object>(

@@ -9,7 +9,10 @@ const DESCRIPTION = [
   "Lists answer `{items, next}`: pass `next` as `cursor` until it is null. Errors are RFC 9457 problem documents.",
 ].join("\n\n");
 
-const IF_NONE_MATCH = header("If-None-Match", "The ETag of an earlier answer. If nothing has changed, the answer is 304");
+const IF_NONE_MATCH = header(
+  "If-None-Match",
+  "The ETag of an earlier answer. If nothing has changed, the answer is 304",
+);
 const IDEMPOTENCY_KEY = header("Idempotency-Key", "For 24 hours, the same request with this key gets the first answer");
 
 export function documentOf(api: Api): Document {
@@ -24,7 +27,10 @@ export function documentOf(api: Api): Document {
     for (const method of ["get", "post", "put", "delete"] as const) {
       const operation = item[method];
       if (operation === undefined) continue;
-      const words = path.replace(/\{/g, "by/").match(/[a-z]+/g)!.slice(1);
+      const words = path
+        .replace(/\{/g, "by/")
+        .match(/[a-z]+/g)!
+        .slice(1);
       operation.operationId = method + words.map((word) => word[0]!.toUpperCase() + word.slice(1)).join("");
       operation.tags = [words[0]!];
       operation.parameters = [...(operation.parameters ?? []), method === "get" ? IF_NONE_MATCH : IDEMPOTENCY_KEY];
@@ -40,6 +46,9 @@ export function documentOf(api: Api): Document {
   return document;
 }
 
-function header(name: string, description: string): { name: string; in: "header"; description: string; schema: { type: "string" } } {
+function header(
+  name: string,
+  description: string,
+): { name: string; in: "header"; description: string; schema: { type: "string" } } {
   return { name, in: "header", description, schema: { type: "string" } };
 }

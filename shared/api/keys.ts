@@ -39,5 +39,8 @@ export async function listKeys(table: Table, institution: string): Promise<(KeyR
 /** The record stays, to put a name to the audit log's entries. Undefined when the institution has no such key. */
 export async function revokeKey(table: Table, institution: string, id: string): Promise<KeyRecord | undefined> {
   const key = (await listKeys(table, institution)).find((each) => each.id === id);
-  return key && keysIn(table).update(key.hash, (held = key) => ({ ...held, revokedAt: held.revokedAt ?? new Date().toISOString() }));
+  return (
+    key &&
+    keysIn(table).update(key.hash, (held = key) => ({ ...held, revokedAt: held.revokedAt ?? new Date().toISOString() }))
+  );
 }

@@ -27,7 +27,10 @@ export function followUps({ table, institution }: Store): Collection<FollowUp> {
   return collection(table, `${institution}#follow-ups`);
 }
 
-export async function addFollowUp(store: Store, given: Omit<FollowUp, "id" | "institution" | "created_at">): Promise<FollowUp> {
+export async function addFollowUp(
+  store: Store,
+  given: Omit<FollowUp, "id" | "institution" | "created_at">,
+): Promise<FollowUp> {
   const student = (await pseudonymsOf(store))(given.student_id);
   const now = new Date().toISOString();
   const id = `${student}-${now.replace(/\D/g, "")}-${randomUUID().slice(0, 8)}`;

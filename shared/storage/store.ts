@@ -7,8 +7,10 @@ import { type Records, recordsOf } from "./records.ts";
 export type Store = Platform & { institution: string; records: Records };
 
 export function storeOf(platform: Platform, institution: string): Store {
-  if (!INSTITUTION_ID.test(institution)) {
-    throw new InputError(`"${institution}" cannot be an institution: use up to 40 small letters, digits and hyphens.`);
-  }
-  return { ...platform, institution, records: recordsOf(platform.table, institution) };
+  return { ...platform, institution: institutionId(institution), records: recordsOf(platform.table, institution) };
+}
+
+export function institutionId(text: string): string {
+  if (INSTITUTION_ID.test(text)) return text;
+  throw new InputError(`"${text}" cannot be an institution: use up to 40 small letters, digits and hyphens.`);
 }

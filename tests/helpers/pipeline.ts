@@ -19,7 +19,7 @@ afterAll(() => {
 });
 
 /** The real stages and API over a data folder, on this thread and with no queue delays. */
-export function openPipeline({ folder = scratch(), institution = "default", settings = {}, jobCommand } = {}) {
+export function openPipeline({ folder = scratch(), institution = "default", settings = {}, jobCommand, rates } = {}) {
   const prompt = subscriptions("local").map((route) => ({ ...route, delaySeconds: route.delaySeconds && 0.02 }));
   const platform = openEmbedded(folder, { subscriptions: prompt, jobCommand });
   opened.push(platform);
@@ -29,6 +29,7 @@ export function openPipeline({ folder = scratch(), institution = "default", sett
     platform,
     identify: (context) => callerWithKey(platform.table, context.req.header("authorization")),
     hasKeys: true,
+    rates,
     onError: console.error,
   });
   const drain = () => dispatch(runtime, () => isIdle(platform));

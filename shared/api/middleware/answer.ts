@@ -28,7 +28,10 @@ export const finishAnswer: MiddlewareHandler<ApiEnv> = async (context, next) => 
   const isUnchanged = isRead && context.req.header("if-none-match")?.includes(sent.etag!);
   // Hono would copy the old response's headers and stream into its replacement.
   context.res = undefined;
-  context.res = new Response(isUnchanged || body === "" ? null : body, { status: isUnchanged ? 304 : status, headers: sent });
+  context.res = new Response(isUnchanged || body === "" ? null : body, {
+    status: isUnchanged ? 304 : status,
+    headers: sent,
+  });
 };
 
 async function log(context: Context<ApiEnv>, body: string, isRead: boolean): Promise<void> {

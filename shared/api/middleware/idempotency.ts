@@ -25,6 +25,8 @@ export const idempotency: MiddlewareHandler<ApiEnv> = async (context, next) => {
 
   await next();
   const { ok, status, headers } = context.res;
-  const answer = ok ? { status, type: headers.get("content-type") ?? "", body: await context.res.clone().text() } : null;
+  const answer = ok
+    ? { status, type: headers.get("content-type") ?? "", body: await context.res.clone().text() }
+    : null;
   await settleAnswer(store, id, request, answer);
 };

@@ -37,7 +37,9 @@ const audit = createRoute({
   path: "/v1/audit",
   summary: "List who read or changed students' data",
   ...needs("admin"),
-  request: { query: pageQuery.extend({ student_id: z.string().max(200).optional().describe("Only this student's data") }) },
+  request: {
+    query: pageQuery.extend({ student_id: z.string().max(200).optional().describe("Only this student's data") }),
+  },
   responses: {
     200: json("Newest first. With a student, a page can be short or empty and still have a next", pageOf(entrySchema)),
     ...PROBLEMS,

@@ -14,11 +14,16 @@ import { isStale, scoreSchema } from "../served.ts";
 const changeSchema = z
   .discriminatedUnion("change", [
     z.object({ change: z.literal("scored"), ...scoreSchema.shape }),
-    z.object({ change: z.literal("removed"), ...scoreSchema.pick({ institution: true, course: true, term: true, student_id: true }).shape }),
+    z.object({
+      change: z.literal("removed"),
+      ...scoreSchema.pick({ institution: true, course: true, term: true, student_id: true }).shape,
+    }),
   ])
   .openapi("Change");
 
-const feedSchema = pageOf(changeSchema).extend({ since: z.string().describe("Send this next time, after the last page") });
+const feedSchema = pageOf(changeSchema).extend({
+  since: z.string().describe("Send this next time, after the last page"),
+});
 
 export type ApiChange = z.infer<typeof changeSchema>;
 export type ChangePage = z.infer<typeof feedSchema>;
@@ -38,12 +43,18 @@ const listChanges = createRoute({
   request: {
     query: pageQuery.extend({
       since: z
-        .union([z.string().regex(MARK), z.iso.datetime({ offset: true }), z.iso.date()], "Give an answer's `since`, or an ISO time")
+        .union(
+          [z.string().regex(MARK), z.iso.datetime({ offset: true }), z.iso.date()],
+          "Give an answer's `since`, or an ISO time",
+        )
         .optional()
         .describe("The `since` of the last answer, or a time to start from. Without it, every current score"),
     }),
   },
-  responses: { 200: json("By offering. All pages describe one moment. 410 means start again", feedSchema), ...PROBLEMS },
+  responses: {
+    200: json("By offering. All pages describe one moment. 410 means start again", feedSchema),
+    ...PROBLEMS,
+  },
 });
 
 export function changeRoutes(api: Api): void {
@@ -54,7 +65,9 @@ export function changeRoutes(api: Api): void {
     const feed = { store, cache, offerings };
     const start = cursor === undefined ? await begin(feed, since) : positionOf(cursor);
     const [before, after] = await Promise.all([readMark(store, start.from), readMark(store, start.to)]);
-    const changed = Object.keys({ ...before, ...after }).filter((id) => before[id] !== after[id]).sort(compareText);
+    const changed = Object.keys({ ...before, ...after })
+      .filter((id) => before[id] !== after[id])
+      .sort(compareText);
 
     const items: ApiChange[] = [];
     let { offering, item } = start;
@@ -72,7 +85,9 @@ export function changeRoutes(api: Api): void {
 }
 
 async function begin(feed: Feed, since: string): Promise<Position> {
-  const from = MARK.test(since) ? since : await writeMark(feed, (offering) => servedAt(feed, offering, Date.parse(since)));
+  const from = MARK.test(since)
+    ? since
+    : await writeMark(feed, (offering) => servedAt(feed, offering, Date.parse(since)));
   return { from, to: await writeMark(feed, async ({ scores }) => scores?.id), offering: 0, item: 0 };
 }
 
@@ -90,7 +105,10 @@ async function servedAt({ store, cache }: Feed, { served }: OfferingRecord, time
   return undefined;
 }
 
-async function writeMark({ store, offerings }: Feed, setOf: (offering: OfferingRecord) => Promise<string | undefined>): Promise<string> {
+async function writeMark(
+  { store, offerings }: Feed,
+  setOf: (offering: OfferingRecord) => Promise<string | undefined>,
+): Promise<string> {
   const sets: Sets = {};
   for (const [id, offering] of offerings) {
     const set = await setOf(offering);
@@ -109,7 +127,12 @@ async function readMark(store: Store, mark: string): Promise<Sets> {
   return JSON.parse(new TextDecoder().decode(bytes));
 }
 
-async function changesBetween({ store, cache, offerings }: Feed, id: string, from?: string, to?: string): Promise<ApiChange[]> {
+async function changesBetween(
+  { store, cache, offerings }: Feed,
+  id: string,
+  from?: string,
+  to?: string,
+): Promise<ApiChange[]> {
   const offering = offerings.get(id);
   const [before, after] = await Promise.all(
     [from, to].map(async (set) => {
@@ -123,10 +146,19 @@ async function changesBetween({ store, cache, offerings }: Feed, id: string, fro
     ...after!.map((score) => ({ change: "scored" as const, ...score, stale })),
     ...before!
       .filter((score) => !stayed.has(score.student_id))
-      .map(({ institution, course, term, student_id }) => ({ change: "removed" as const, institution, course, term, student_id })),
+      .map(({ institution, course, term, student_id }) => ({
+        change: "removed" as const,
+        institution,
+        course,
+        term,
+        student_id,
+      })),
   ];
 }
 
 function gone(): ApiError {
-  return new ApiError(410, "The scores from then are no longer kept, as after an erasure. Start again without `since`, and replace your copy.");
+  return new ApiError(
+    410,
+    "The scores from then are no longer kept, as after an erasure. Start again without `since`, and replace your copy.",
+  );
 }

@@ -28,7 +28,10 @@ const entry = z
     course: z.string().optional().describe("With `term`, the offering that it concerns"),
     term: z.string().optional(),
   })
-  .refine(({ course, term }) => (course === undefined) === (term === undefined), "Give both course and term, or neither")
+  .refine(
+    ({ course, term }) => (course === undefined) === (term === undefined),
+    "Give both course and term, or neither",
+  )
   .refine(({ kind, note }) => kind !== "note" || note?.trim(), "A note needs some text");
 
 export type FollowUpEntry = z.infer<typeof entry>;

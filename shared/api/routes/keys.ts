@@ -40,7 +40,10 @@ export function keyRoutes(api: Api): void {
   api.openapi(list, async (context) => {
     const { table, institution } = context.var.store;
     const keys = (await listKeys(table, institution)).sort((a, b) => compareText(a.createdAt, b.createdAt));
-    return context.json(pageAfter(keys.map(describe), ({ id }) => id, context.req.valid("query")), 200);
+    return context.json(
+      pageAfter(keys.map(describe), ({ id }) => id, context.req.valid("query")),
+      200,
+    );
   });
 
   api.openapi(revoke, async (context) => {

@@ -47,7 +47,10 @@ export function markRoutes(api: Api): void {
 
 function marksOf({ assessments, bags }: CohortOnDay, studentId: string): ApiMark[] | undefined {
   const own = bags.find((bag) => bag.studentId === studentId)?.instances;
-  const byAssessment = Map.groupBy(bags.flatMap((bag) => bag.instances), (mark) => mark.assessment);
+  const byAssessment = Map.groupBy(
+    bags.flatMap((bag) => bag.instances),
+    (mark) => mark.assessment,
+  );
   return (
     own &&
     assessments.map(({ id, name, max, dueDay }, at) => {
@@ -63,7 +66,8 @@ function marksOf({ assessments, bags }: CohortOnDay, studentId: string): ApiMark
         score: mark?.score ?? null,
         submitted_day: mark?.submittedDay ?? null,
         class_handed_in: handedIn.length / bags.length,
-        class_quartiles: scores.length < FEWEST_MARKS ? null : [0.25, 0.5, 0.75].map((share) => quantile(scores, share)),
+        class_quartiles:
+          scores.length < FEWEST_MARKS ? null : [0.25, 0.5, 0.75].map((share) => quantile(scores, share)),
       };
     })
   );

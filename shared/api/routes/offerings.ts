@@ -9,7 +9,6 @@ import { decodeCursor, encodeCursor, pageAfter, pageOf, pageQuery, unknownCursor
 import { type Api, json, needs, offeringParams, PROBLEMS } from "../route.ts";
 import { findOffering, isStale, scoreSchema } from "../served.ts";
 
-
 const offeringSchema = z
   .object({
     course: z.string(),

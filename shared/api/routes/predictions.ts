@@ -5,7 +5,6 @@ import { ApiError } from "../problem.ts";
 import { type Api, json, needs, PROBLEMS } from "../route.ts";
 import { estimateSchema, findOffering } from "../served.ts";
 
-
 const mark = z.strictObject({
   assessment: z.string().max(200).describe("Its id, or its name"),
   score: z.number().min(0).nullable().describe("Raw points; null for work handed in and not yet marked"),
