@@ -5,7 +5,7 @@ import { HTTPException } from "hono/http-exception";
 import { InputError } from "../domain/errors.ts";
 import type { Platform } from "../platform/ports.ts";
 import { type Store, storeOf } from "../storage/store.ts";
-import type { Caller } from "./access.ts";
+import type { Identity } from "./access.ts";
 import { createCache } from "./cache.ts";
 import { finishAnswer } from "./middleware/answer.ts";
 import { idempotency } from "./middleware/idempotency.ts";
@@ -44,7 +44,7 @@ const ROUTES = [
 export type ApiOptions = {
   platform: Platform;
   /** Undefined refuses the request. */
-  identify(context: Context): Caller | undefined | Promise<Caller | undefined>;
+  identify(context: Context): Identity | undefined | Promise<Identity | undefined>;
   onError(error: Error): void;
   /** Whether callers hold bearer keys, which the API can then list and revoke. */
   hasKeys?: boolean;

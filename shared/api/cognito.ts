@@ -1,6 +1,6 @@
 /** Who is calling, from the claims of a token that API Gateway has verified. */
 import { INSTITUTION_ID } from "../storage/keys.ts";
-import { type Caller, ROLES } from "./access.ts";
+import { type Caller, type Identity, ROLES } from "./access.ts";
 import { ApiError } from "./problem.ts";
 
 /** Cognito writes a scope as `<resource server>/<name>`. Every route on AWS demands `API_SCOPE`. */
@@ -15,7 +15,7 @@ export function grantName({ institution, role }: Caller): string {
 export type Claims = Record<string, unknown>;
 
 /** A person in several of one institution's groups has the highest of their roles. */
-export function callerWithClaims(claims: Claims | undefined): Caller | undefined {
+export function callerWithClaims(claims: Claims | undefined): Identity | undefined {
   if (claims?.token_use !== "access") return undefined;
   const grants = (claims.username === undefined ? scopesOf(claims) : groupsOf(claims)).flatMap(parseGrant);
   const [highest] = grants.toSorted((a, b) => ROLES.indexOf(b.role) - ROLES.indexOf(a.role));
@@ -25,7 +25,7 @@ export function callerWithClaims(claims: Claims | undefined): Caller | undefined
   if (grants.some(({ institution }) => institution !== highest.institution)) {
     throw new ApiError(403, "This account belongs to more than one institution. It may belong to one only.");
   }
-  return highest;
+  return { ...highest, id: String(claims.sub) };
 }
 
 /** An HTTP API hands over the token's list as the text "[a b]". */

@@ -2,9 +2,9 @@
 import { hash, randomBytes } from "node:crypto";
 import type { Table } from "../platform/ports.ts";
 import { type Collection, collection } from "../storage/collection.ts";
-import type { Caller } from "./access.ts";
+import type { Caller, Identity } from "./access.ts";
 
-export type KeyRecord = Caller & { name: string | null; createdAt: string; revokedAt: string | null };
+export type KeyRecord = Identity & { name: string | null; createdAt: string; revokedAt: string | null };
 
 /** By hash. A key is 256 random bits, so a fast hash is as hard to reverse as a slow one. */
 function keysIn(table: Table): Collection<KeyRecord & { hash: string }> {
@@ -12,7 +12,7 @@ function keysIn(table: Table): Collection<KeyRecord & { hash: string }> {
 }
 
 /** Only the hash is stored, so the key cannot be shown again. */
-export async function createKey(table: Table, grant: Omit<Caller, "id"> & { name?: string }): Promise<string> {
+export async function createKey(table: Table, grant: Caller & { name?: string }): Promise<string> {
   const key = `em_${randomBytes(32).toString("base64url")}`;
   const hashed = hash("sha256", key);
   await keysIn(table).put(hashed, {
@@ -26,7 +26,7 @@ export async function createKey(table: Table, grant: Omit<Caller, "id"> & { name
   return key;
 }
 
-export async function callerWithKey(table: Table, authorization: string | undefined): Promise<Caller | undefined> {
+export async function callerWithKey(table: Table, authorization: string | undefined): Promise<Identity | undefined> {
   const key = authorization?.match(/^Bearer +(\S+)$/i)?.[1];
   const found = key === undefined ? undefined : await keysIn(table).get(hash("sha256", key));
   return found?.revokedAt === null ? found : undefined;

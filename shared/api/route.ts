@@ -2,11 +2,11 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { MiddlewareHandler } from "hono";
 import type { Store } from "../storage/store.ts";
-import { allows, type Caller, type Role } from "./access.ts";
+import { allows, type Identity, type Role } from "./access.ts";
 import type { Cache } from "./cache.ts";
 import { ApiError, PROBLEM_TYPE } from "./problem.ts";
 
-export type ApiEnv = { Variables: { store: Store; caller: Caller; cache: Cache } };
+export type ApiEnv = { Variables: { store: Store; caller: Identity; cache: Cache } };
 export type Api = OpenAPIHono<ApiEnv>;
 
 type Json<Schema> = { description: string; content: { "application/json": { schema: Schema } } };
