@@ -11,6 +11,8 @@ USER root
 COPY --from=tensorflow /opt/tensorflow /opt/tensorflow
 ENV PATH=/opt/tensorflow/bin:$PATH
 ENV NODE_PATH=/opt/tensorflow/node_modules
+# Where TensorFlow looks for libdevice (conda-forge/tensorflow-feedstock#420).
+ENV XLA_FLAGS=--xla_gpu_cuda_data_dir=/opt/tensorflow
 # The host supplies the driver, and mounts it for an image that asks.
 ENV NVIDIA_VISIBLE_DEVICES=all
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility

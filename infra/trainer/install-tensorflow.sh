@@ -9,15 +9,16 @@ set -eu
 
 prefix=$(realpath -m "$1")
 case $2 in
-  cpu) build=cpu ;;
+  cpu) set -- "libtensorflow=2.19.1=cpu*" ;;
   # The CUDA 12.9 builds of this version were withdrawn (conda-forge/tensorflow-feedstock#469).
-  gpu) build=cuda128 ;;
+  # Some kernels are compiled when first used, which takes ptxas and libdevice.
+  gpu) set -- "libtensorflow=2.19.1=cuda128*" "cuda-nvcc-tools=12.8" ;;
   *) echo "Usage: $0 PREFIX cpu|gpu" >&2; exit 2 ;;
 esac
 
 # The override lets a machine with no GPU install CUDA packages.
 CONDA_OVERRIDE_CUDA=12.8 micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge \
-  nodejs=24 "libtensorflow=2.19.1=$build*"
+  nodejs=24 "$@"
 export PATH="$prefix/bin:$prefix/node_modules/.bin:$PATH"
 
 # tfjs-node-gpu is the same binding with another download address. The library decides which device is used.
