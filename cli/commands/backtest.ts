@@ -45,7 +45,7 @@ async function measure(paths: string[], { term, days, seed, markDelay, json }: F
   else print(...linesOf(measured));
 }
 
-function linesOf({ term, recipe, trainedOn, results }: Backtest): string[] {
+function linesOf({ term, recipe, trainedOn, rewoundByColumn, results }: Backtest): string[] {
   const models = [...Map.groupBy(results, ({ model }) => model)];
   const days = models[0]![1];
   const rowsOf = (metric: "auc" | "brier" | "ece", title: string): string[][] =>
@@ -55,6 +55,7 @@ function linesOf({ term, recipe, trainedOn, results }: Backtest): string[] {
     });
   return [
     `Trained on ${counted(trainedOn.enrolments, "enrolment")} from ${trainedOn.terms.join(", ")}, where ${recipe} won. Measured on ${term}.`,
+    ...(rewoundByColumn ? ["Its gradebooks have no dates, so each day is a guess from their columns."] : []),
     ...aligned([
       ["Day", ...days.map(({ day }) => day), "mean"],
       ["Students", ...days.map(({ n }) => n), ""],

@@ -13,6 +13,10 @@ export type Estimate = {
   /** Whether the model was fitted on this institution's own outcomes. */
   calibrated: boolean;
   reasons: string[];
+  /** What handing in the next item would do to the estimate, as a sentence. It is an association, not a promise. */
+  next_step: string | null;
+  /** The risk with that item handed in. Both are null when there is no such item, or it would lower the risk by little. */
+  next_step_risk: number | null;
 };
 
 /** The same fields in CSV, JSON and Parquet. Times are ISO 8601, in UTC. */
@@ -25,4 +29,8 @@ export type Score = Estimate & {
   data_as_of: string;
   model_id: string;
   scored_at: string;
+  /** Since the previous served as-of, by the current model on both dates. */
+  risk_change?: number | null;
+  /** Whether the offering is unlike the model's training data. Null when that cannot be told. */
+  drift?: boolean | null;
 };

@@ -9,6 +9,14 @@ export function selectRows({ columns, values }: Matrix, rows: ArrayLike<number>)
   return { rows: rows.length, columns, values: selected };
 }
 
+export function selectColumns({ rows, columns, values }: Matrix, wanted: number[]): Matrix {
+  const selected = new Float32Array(rows * wanted.length);
+  for (let row = 0, cell = 0; row < rows; row++) {
+    for (const column of wanted) selected[cell++] = values[row * columns + column]!;
+  }
+  return { rows, columns: wanted.length, values: selected };
+}
+
 /** The given examples in the given order, each with its bag. */
 export function selectExamples({ features, bags }: Examples, rows: number[]): Examples {
   if (!bags) return { features: selectRows(features, rows) };

@@ -4,10 +4,10 @@ import { compareTerms } from "../domain/offering.ts";
 import { risksOf } from "./blend.ts";
 import { labelled } from "./checkpoints.ts";
 import type { RiskModel } from "./model.ts";
-import { rewind, withMarksDelayed } from "./rewind.ts";
+import { isRewoundByColumn, rewind, withMarksDelayed } from "./rewind.ts";
 import { type DayMetrics, measureByDay, rowsOf } from "./rows.ts";
 import { SAVED_LEARNERS } from "./saved-learners.ts";
-import { type TrainingOptions, trainWithBaselines } from "./train.ts";
+import { type TrainingOptions, trainAndValidate } from "./train.ts";
 
 export type BacktestOptions = TrainingOptions & {
   term: string;
@@ -21,6 +21,8 @@ export type Backtest = {
   /** The recipe behind the `earlymark` rows. */
   recipe: string;
   trainedOn: RiskModel["trainedOn"];
+  /** The tested gradebooks have no dates, so what each day showed is a guess from their columns. */
+  rewoundByColumn: boolean;
   results: ({ model: string } & DayMetrics)[];
 };
 
@@ -30,7 +32,7 @@ const BASELINES = ["current-grade", "logistic"];
 export async function backtest(cohorts: Cohort[], options: BacktestOptions): Promise<Backtest> {
   const { term, challenger, markDelayDays = 0 } = options;
   const { history, tested } = splitAtTerm(cohorts, term);
-  const { models } = await trainWithBaselines(history, BASELINES, options);
+  const { model, baselines } = await trainAndValidate(history, { ...options, baselines: BASELINES });
   const learners = challenger
     ? [{ ...challenger.learner, encode: challenger.encode }, ...SAVED_LEARNERS]
     : SAVED_LEARNERS;
@@ -38,14 +40,20 @@ export async function backtest(cohorts: Cohort[], options: BacktestOptions): Pro
     options.onProgress?.(`Scoring ${term} on day ${day}`);
     const checkpoints = tested.map((cohort) => labelled(withMarksDelayed(rewind(cohort, day), markDelayDays)));
     const rows = rowsOf(checkpoints);
-    return models.map(
-      ({ members }) => measureByDay(rows, [day], risksOf(members, checkpoints, rows.features, learners))[0]!,
+    return [model, ...baselines].map(
+      (each) => measureByDay(rows, [day], risksOf(each, checkpoints, rows.features, learners))[0]!,
     );
   });
-  const results = ["earlymark", ...BASELINES].flatMap((model, index) =>
-    byDay.map((day) => ({ model, ...day[index]! })),
+  const results = ["earlymark", ...BASELINES].flatMap((name, index) =>
+    byDay.map((day) => ({ model: name, ...day[index]! })),
   );
-  return { term, recipe: models[0]!.recipe, trainedOn: models[0]!.trainedOn, results };
+  return {
+    term,
+    recipe: model.recipe,
+    trainedOn: model.trainedOn,
+    rewoundByColumn: tested.some(isRewoundByColumn),
+    results,
+  };
 }
 
 export function splitAtTerm(cohorts: Cohort[], term: string): { history: Cohort[]; tested: Cohort[] } {

@@ -1,7 +1,8 @@
 import type { Matrix } from "../learners/learner.ts";
 import { logit, sigmoid } from "../stats/log-odds.ts";
+import { calibrator } from "./calibration.ts";
 import type { Checkpoint } from "./challenger.ts";
-import type { Member } from "./model.ts";
+import type { Member, RiskModel } from "./model.ts";
 import { SAVED_LEARNERS, type SavedLearner } from "./saved-learners.ts";
 
 /** Averages in log-odds, where attributions add up. */
@@ -19,18 +20,18 @@ export function learnerOf(member: Member, learners = SAVED_LEARNERS): SavedLearn
   return learner;
 }
 
-/** `features` are those of the checkpoints' bags. */
+/** The risks as they are served. `features` are those of the checkpoints' bags. */
 export function risksOf(
-  members: Member[],
+  { members, calibration }: RiskModel,
   checkpoints: Checkpoint[],
   features: Matrix,
   learners = SAVED_LEARNERS,
 ): Float64Array {
-  const predictions = members
-    .filter((member) => member.weight > 0)
-    .map((member) => {
-      const { encode, predict } = learnerOf(member, learners);
-      return { weight: member.weight, risks: predict(member.state, encode?.(checkpoints, features) ?? { features }) };
-    });
-  return blend(predictions);
+  const predictions = members.map((member) => {
+    const { encode, predict } = learnerOf(member, learners);
+    return { weight: member.weight, risks: predict(member.state, encode?.(checkpoints, features) ?? { features }) };
+  });
+  const adjust = calibrator(calibration, features);
+  const courses = checkpoints.flatMap(({ cohort, bags }) => bags.map(() => cohort.course));
+  return blend(predictions).map((risk, row) => adjust(risk, row, courses[row]!));
 }

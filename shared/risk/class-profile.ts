@@ -1,116 +1,89 @@
-import type { Bag, CohortOnDay } from "../bags/bags.ts";
+import type { CohortOnDay } from "../bags/bags.ts";
 import type { Assessment, Mark } from "../domain/offering.ts";
 import { ascending, mean, quantile, sum, Tally } from "../stats/summary.ts";
 import { type ClassActivity, profileActivity } from "./activity.ts";
+import { type ItemProfile, profileItem } from "./item-profile.ts";
+import { lengthOf, orderOfTime } from "./timeline.ts";
 
-/** How far the class has got with one assessment. Marks are fractions of `outOf`. */
-export type ItemProfile = {
-  assessment: Assessment;
-  /** Its share of the course's assessed work. */
-  weight: number;
-  /** The maximum, or the best mark in the class where the export gives none. */
-  outOf: number;
-  /** Only then can a student be said to lack it. */
-  reached: boolean;
-  /** Among those not excused. */
-  handedIn: number;
-  /** Whether submissions are dated, in which case a blank proves that nothing was handed in. */
-  dated: boolean;
-  /** The median day. Lateness is measured from it, since some systems stamp a whole class after the deadline. */
-  usualDay: number;
-  marks: Tally;
-  rankOf: Ranking;
-};
+export { fractionOf, type ItemProfile, rankIn } from "./item-profile.ts";
 
 /** All that features know of a student's classmates. */
 export type ClassProfile = {
+  /** NaN where it is unknown. */
   day: number;
+  size: number;
+  /** The share of the course that has passed: of its days if its work is dated, else of its work. NaN if unknown. */
+  elapsed: number;
   items: ItemProfile[];
-  /** Indices of the items that most of the class has done or should have, newest first. */
+  /** Indices of the items that much of the class has done, newest first. */
   recent: number[];
-  gradeRank: Ranking;
-  grades: Tally;
+  /** Whether a blank proves that nothing was handed in. */
+  recordsSubmissions: boolean;
   registration: Tally;
   credits: Tally;
+  /** The load of a student who takes this course alone. */
+  leastCredits: number;
   education: Tally;
-  attempts: Tally;
   activity: ClassActivity | null;
 };
 
-/** The share of the class below each whole percentage, with ties counted as half. */
-type Ranking = Float32Array;
-
-/** Without a due day, an item is reached once this share of the class has it. */
-const MOST = 0.5;
-/** With a due day that has passed, this share is enough: fewer suggests an optional item or one not yet recorded. */
-const SOME = 0.1;
 /** Practice work of weight 0 counts for this much, so that a grade exists before anything weightier is due. */
 const LEAST_WEIGHT = 1e-4;
+const MUCH_OF_CLASS = 0.4;
+/** Work fades by a factor of e over this share of the course or, with no dates, by FADE for each later item. */
+const MEMORY = 0.18;
+const FADE = 0.7;
+/** A fully marked column has about this share of the marks of the column before it, or of the class if it is the first. */
+const USUAL_RETENTION = 0.9;
+/** The most that a blank counts for while its column is still gaining marks. */
+const TRUST_WHILE_FILLING = 0.7;
 
-export function profileClass({ asOfDay: day, assessments, bags }: CohortOnDay): ClassProfile {
+export function profileClass(cohort: CohortOnDay): ClassProfile {
+  const { asOfDay: day, assessments, bags } = cohort;
   const marksOf = assessments.map((): Mark[] => []);
-  for (const bag of bags) for (const mark of bag.instances) marksOf[mark.assessment]!.push(mark);
+  const [registration, credits, education] = [new Tally(), new Tally(), new Tally()];
+  const loads: number[] = [];
+  for (const bag of bags) {
+    for (const mark of bag.instances) marksOf[mark.assessment]!.push(mark);
+    registration.add(bag.registeredDay ?? Number.NaN);
+    education.add(bag.education ?? Number.NaN);
+    if (!bag.credits) continue;
+    credits.add(bag.credits);
+    loads.push(bag.credits);
+  }
   const weights = weightsOf(assessments);
   const items = assessments.map((item, index) => profileItem(item, weights[index]!, marksOf[index]!, bags.length, day));
-  const grades = bags.map((bag) => currentGrade(bag, items));
-  const tally = (valueIn: (bag: Bag) => number | null) => tallyOf(bags.map((bag) => valueIn(bag) ?? Number.NaN));
+  const hasCalendar = !Number.isNaN(day) && items.some((item) => item.dated || item.assessment.dueDay !== null);
+  const recent = recentOf(cohort, items);
+  const recordsSubmissions = cohort.recordsSubmissions ?? items.some((item) => item.dated);
+  if (!recordsSubmissions) doubtBlanks(items, recent);
+  for (const [age, index] of recent.entries()) {
+    const item = items[index]!;
+    const daysAgo = day - dayOf(item);
+    item.recency = Number.isNaN(daysAgo) ? FADE ** age : Math.exp(-Math.max(0, daysAgo) / (MEMORY * lengthOf(cohort)));
+  }
   return {
     day,
+    size: bags.length,
+    elapsed: hasCalendar ? day / lengthOf(cohort) : elapsedByWork(items),
     items,
-    recent: recentOf(items),
-    gradeRank: rankingOf(grades),
-    grades: tallyOf(grades),
-    registration: tally((bag) => bag.registeredDay),
-    credits: tally((bag) => bag.credits),
-    education: tally((bag) => bag.education),
-    attempts: tally((bag) => bag.previousAttempts),
+    recent,
+    recordsSubmissions,
+    registration,
+    credits,
+    leastCredits: quantile(ascending(loads), 0.125),
+    education,
     activity: profileActivity(bags, day),
   };
 }
 
-/** The weighted mean of marked work and, as 0, missing work that the class has reached. NaN if there is neither. */
-export function currentGrade({ instances }: Bag, items: ItemProfile[]): number {
-  let earned = 0;
-  let counted = 0;
-  for (let index = 0, next = 0; index < items.length; index++) {
-    const item = items[index]!;
-    const mark = next < instances.length && instances[next]!.assessment === index ? instances[next++]! : null;
-    if (mark ? mark.score === null : !item.reached) continue;
-    counted += item.weight;
-    if (mark) earned += item.weight * fractionOf(mark, item);
-  }
-  return earned / counted;
+export function workReached(items: ItemProfile[]): number {
+  return sum(items.map((item) => (item.reached ? item.weight : 0)));
 }
 
-/** NaN unless scored. */
-export function fractionOf(mark: Mark, { outOf }: Pick<ItemProfile, "outOf">): number {
-  return mark.score === null ? Number.NaN : mark.score / outOf;
-}
-
-export function rankIn(ranking: Ranking, fraction: number): number {
-  return Number.isNaN(fraction) ? Number.NaN : ranking[percentOf(fraction)]!;
-}
-
-function percentOf(fraction: number): number {
-  return fraction >= 1 ? 100 : fraction <= 0 ? 0 : (fraction * 100 + 0.5) | 0;
-}
-
-function rankingOf(fractions: number[]): Ranking {
-  const ranking = new Float32Array(101);
-  for (const fraction of fractions) if (!Number.isNaN(fraction)) ranking[percentOf(fraction)]!++;
-  const total = sum(ranking);
-  for (let percent = 0, below = 0; percent <= 100; percent++) {
-    const tied = ranking[percent]!;
-    ranking[percent] = total === 0 ? 0.5 : (below + tied / 2) / total;
-    below += tied;
-  }
-  return ranking;
-}
-
-function tallyOf(values: number[]): Tally {
-  const tally = new Tally();
-  for (const value of values) tally.add(value);
-  return tally;
+/** Many teachers add a column only when they mark it, so a gradebook with none to come may be anywhere in its course. */
+function elapsedByWork(items: ItemProfile[]): number {
+  return items.every((item) => item.reached) ? Number.NaN : workReached(items);
 }
 
 /** With no weights at all, items count by their points. A lone blank takes the mean of the others. */
@@ -123,32 +96,36 @@ function weightsOf(assessments: Assessment[]): number[] {
   return weights.map((weight) => weight / total + LEAST_WEIGHT);
 }
 
-function profileItem(assessment: Assessment, weight: number, marks: Mark[], size: number, day: number): ItemProfile {
-  const days: number[] = [];
-  let excused = 0;
-  let best = 0;
-  for (const mark of marks) {
-    if (mark.status === "excused") excused++;
-    else if (mark.submittedDay !== null && !mark.banked) days.push(mark.submittedDay);
-    if (mark.score !== null && mark.score > best) best = mark.score;
-  }
-  const scale = { outOf: assessment.max || best || 1 };
-  const fractions = marks.map((mark) => fractionOf(mark, scale));
-  const handedIn = (marks.length - excused) / Math.max(1, size - excused);
-  return {
-    assessment,
-    weight,
-    outOf: scale.outOf,
-    reached: assessment.dueDay === null ? handedIn >= MOST : assessment.dueDay <= day && handedIn >= SOME,
-    handedIn,
-    dated: days.length > 0,
-    usualDay: quantile(ascending(days), 0.5),
-    marks: tallyOf(fractions),
-    rankOf: rankingOf(fractions),
-  };
+/** When the class did an item. NaN if nothing dates it. */
+function dayOf({ dated, usualDay, assessment }: ItemProfile): number {
+  return dated ? Math.min(usualDay, assessment.dueDay ?? usualDay) : (assessment.dueDay ?? Number.NaN);
 }
 
-function recentOf(items: ItemProfile[]): number[] {
-  const when = (index: number) => (items[index]!.dated ? items[index]!.usualDay : 0);
-  return [...items.keys()].filter((index) => items[index]!.handedIn > 0.4).sort((a, b) => when(b) - when(a) || b - a);
+function recentOf(cohort: CohortOnDay, items: ItemProfile[]): number[] {
+  const shares = items.map((item) => item.handedIn);
+  const recent = orderOfTime(cohort, shares).filter((index) => shares[index]! > MUCH_OF_CLASS);
+  const isDated = recent.every((index) => items[index]!.dated);
+  return (isDated ? recent.sort((a, b) => dayOf(items[a]!) - dayOf(items[b]!)) : recent).reverse();
+}
+
+/**
+ * In a gradebook a blank may be work that is not marked yet. A column with more blanks than the one before it would
+ * lead us to expect is partly marked, and each of its blanks counts for the expected share of them.
+ */
+function doubtBlanks(items: ItemProfile[], recent: number[]): void {
+  for (const item of items) if (!item.reached) item.trust = 0;
+  const reached = recent.map((index) => items[index]!).filter((item) => item.reached);
+  for (const [age, item] of reached.entries()) {
+    const { filling } = item.assessment;
+    const before = reached[age + 1];
+    if (filling === false || (filling === undefined && age > 0 && !before)) continue;
+    const expectedBlanks = 1 - USUAL_RETENTION * (before?.handedIn ?? 1);
+    item.trust = Math.min(filling ? TRUST_WHILE_FILLING : 1, expectedBlanks / (1 - item.handedIn));
+  }
+  // Due, yet marked for only a few: nearly all of its blanks are the marker's.
+  for (const item of items) {
+    if (item.reached && item.handedIn <= MUCH_OF_CLASS && item.assessment.filling !== false) {
+      item.trust = (1 - USUAL_RETENTION) / (1 - item.handedIn);
+    }
+  }
 }

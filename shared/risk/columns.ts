@@ -1,60 +1,41 @@
-/** The columns of a feature row, under the topic that a reason would speak of. `setting` is the same for a whole class. */
+/**
+ * The columns of a feature row, under the topic that a reason would speak of. `setting` is the same for a whole class,
+ * and says only where the course stands: columns that describe the course let a model memorise past offerings.
+ */
 export const TOPICS = {
-  setting: [
-    "day",
-    "elapsed",
-    "autumn",
-    "workReached",
-    "daysToNextDue",
-    "newestAge",
-    "newestHandedIn",
-    "classGrade",
-    "classEducation",
-    "classAttempts",
-    "quizWeight",
-    "itemCount",
-  ],
+  setting: ["progress", "autumn", "workReached", "itemsReached", "newestAge", "newestHandedIn"],
   attempts: ["previousAttempts", "bankedShare"],
-  workload: ["credits", "extraCredits"],
-  preparation: ["education"],
-  registration: ["registeredDay", "registeredLater"],
-  grade: ["grade", "gradeRank", "pointsLost"],
+  workload: ["otherCredits"],
+  preparation: ["educationLead", "lowEducation"],
+  registration: ["registeredLater"],
+  grade: ["grade", "meanMark", "markLead"],
   marks: [
-    "markCount",
-    "meanMark",
+    "recentMarkLead",
+    "weightedRank",
+    "rankTrend",
+    "newestRank",
+    "quizMark",
+    "lowMarks",
     "lowestMark",
     "markSpread",
-    "meanRank",
-    "weightedRank",
-    "lowestRank",
-    "assignmentMark",
-    "assignmentRank",
-    "quizMark",
-    "quizRank",
-    "recentRank",
-    "rankTrend",
-    "newestMark",
-    "newestRank",
-    "secondRank",
   ],
   missing: [
-    "missedCount",
-    "gap",
-    "weightedGap",
-    "assignmentGap",
-    "quizGap",
-    "recentGap",
-    "mostCommonSkipped",
+    "missedShare",
+    "missedWeight",
     "missedInARow",
-    "newestGap",
-    "secondGap",
+    "nothingDone",
+    "lapses",
+    "assignmentLapses",
+    "recentLapses",
+    "workAhead",
+    "pendingCount",
   ],
-  timing: ["meanLead", "assignmentLead", "quizLead", "recentLead", "newestLead", "lateShare", "daysSinceWork"],
+  timing: ["daysSinceWork", "lateness", "earliness", "placeInQueue", "newestPlaceInQueue"],
   activity: ["weekVolume", "monthVolume", "totalVolume", "activeDays", "daysAway", "activityTrend"],
 } as const;
 
 export type Topic = keyof typeof TOPICS;
-type ColumnName = (typeof TOPICS)[Topic][number];
+export type ColumnName = (typeof TOPICS)[Topic][number];
 
 export const COLUMN_NAMES: ColumnName[] = Object.values(TOPICS).flat();
 

@@ -1,12 +1,14 @@
-import { selectExamples, selectTraining } from "../learners/examples.ts";
+import { selectColumns, selectExamples, selectTraining } from "../learners/examples.ts";
 import type { Examples, TrainingSet } from "../learners/learner.ts";
 import { logisticRegression } from "../learners/logistic/fit.ts";
 import type { LogisticState } from "../learners/logistic/predict.ts";
 import { boostedTrees, type TreesSettings } from "../learners/trees/fit.ts";
 import type { Challenger, Checkpoint } from "./challenger.ts";
-import { FEWEST_OF_EACH_OUTCOME } from "./history.ts";
-import { type Rows, rowsWhere, thinned } from "./rows.ts";
-import { gradeColumn, gradeRule } from "./saved-learners.ts";
+import { COLUMN } from "./columns.ts";
+import { type Rows, rowsWhere, studentNumbers, thinned } from "./rows.ts";
+import { gradeRule, starterLearner } from "./saved-learners.ts";
+import { STARTER_MODEL } from "./starter.ts";
+import type { TreesFitter } from "./trees-beside.ts";
 
 /** A learner with its data. Rows are given by their index among the training or the validation rows. */
 export type Contender = {
@@ -16,33 +18,53 @@ export type Contender = {
   predict(state: unknown, validationRows: number[]): Float64Array;
 };
 
-/** A linear model stops improving long before trees do. */
-const LOGISTIC_ROWS = 16_000;
-const WITHDRAWAL_ROWS = 6000;
-const LOGISTIC = { penalty: 30, tolerance: 2e-4 };
+/** The rows to learn from. An enrolment is in about `views` of them, and they are no more evidence than it is. */
+export type Training = Rows & { views: number };
 
-export const TREES: TreesSettings = {
-  rounds: 200,
-  learningRate: 0.08,
-  depth: 5,
-  penalty: 30,
-  cutsTried: 1,
-  rowShare: 0.3,
-  columnShare: 0.4,
-};
+/** Penalties are for one row an enrolment. */
+const LOGISTIC = { penalty: 100, tolerance: 1e-4, modifier: COLUMN.progress };
+const GRADE_RULE = { penalty: 1, tolerance: 1e-6 };
+const WITHDRAWAL = { penalty: 30, tolerance: 2e-4 };
+const TREE_PENALTY = 8;
+/** Models with one or few slopes stop improving after this many rows. */
+const FEW_ROWS = 10_000;
 
-/** Simplest first, which is how ties are settled. */
-export function builtInContenders(training: Rows, validation: Rows, seed: number): Contender[] {
-  const data = { features: training.features, labels: training.labels };
-  const grades = { ...data, features: gradeColumn(data.features) };
-  const fitLogistic = (set: TrainingSet, rows: number[]) =>
-    logisticRegression.fit(selectTraining(set, thinned(rows, LOGISTIC_ROWS)), LOGISTIC);
-  const examples = { features: validation.features };
-  return [
-    contender(gradeRule, examples, (rows) => fitLogistic(grades, rows)),
-    contender(logisticRegression, examples, (rows) => fitLogistic(data, rows)),
-    contender(boostedTrees, examples, (rows) => boostedTrees.fit(selectTraining(data, rows), TREES, seed)),
-  ];
+/** A small history supports fewer and shallower trees. */
+function treeSettings(enrolments: number, views: number): TreesSettings {
+  return {
+    rounds: Math.round(Math.min(200, 30 + 1.5 * Math.sqrt(enrolments))),
+    learningRate: 0.08,
+    depth: enrolments < 1000 ? 3 : enrolments < 5000 ? 4 : 5,
+    penalty: TREE_PENALTY * views,
+    cutsTried: 1,
+    rowShare: 0.3,
+    columnShare: 0.4,
+  };
+}
+
+export function starterContender({ features }: Rows): Contender {
+  return contender(starterLearner, { features }, () => STARTER_MODEL.members[0]!.state as LogisticState);
+}
+
+export function gradeContender({ features, labels }: Training, validation: Rows): Contender {
+  const grades = { features: selectColumns(features, [COLUMN.grade]), labels };
+  return contender(gradeRule, { features: validation.features }, (rows) =>
+    logisticRegression.fit(selectTraining(grades, thinned(rows, FEW_ROWS)), GRADE_RULE),
+  );
+}
+
+export function logisticContender({ features, labels, views }: Training, validation: Rows): Contender {
+  const settings = { ...LOGISTIC, penalty: LOGISTIC.penalty * views };
+  return contender(logisticRegression, { features: validation.features }, (rows) =>
+    logisticRegression.fit(selectTraining({ features, labels }, rows), settings),
+  );
+}
+
+export function treesContender(training: Training, validation: Rows, fitter: TreesFitter, seed: number): Contender {
+  const { features, labels, views } = training;
+  return contender(boostedTrees, { features: validation.features }, (rows) =>
+    fitter.fit({ data: { features, labels }, rows, settings: treeSettings(rows.length / views, views), seed }),
+  );
 }
 
 export function challengingContender(
@@ -51,23 +73,19 @@ export function challengingContender(
   [validation, validationCheckpoints]: [Rows, Checkpoint[]],
   seed: number,
 ): Contender {
-  const students = training.bags.map((bag) => bag.studentId);
-  const groupOf = new Map([...new Set(students)].map((student, group) => [student, group]));
-  const groups = Int32Array.from(students, (student) => groupOf.get(student)!);
-  const data = { ...encode(trainingCheckpoints, training.features), labels: training.labels, groups };
+  const [groups] = studentNumbers([training]);
+  const data: TrainingSet = { ...encode(trainingCheckpoints, training.features), labels: training.labels, groups };
   const examples = encode(validationCheckpoints, validation.features);
   return contender(learner, examples, (rows) => learner.fit(selectTraining(data, rows), learner.defaults, seed));
 }
 
 /** Among students at risk, who withdraws. */
-export function fitWithdrawal({ features, labels, bags }: Rows): LogisticState | null {
-  const withdrew = bags.map((bag) => bag.outcome === "withdrawn");
+export function fitWithdrawal({ features, labels, bags, views }: Training): LogisticState {
   const atRisk = rowsWhere(labels.length, (row) => labels[row] === 1);
-  const studentsWho = (left: boolean) =>
-    new Set(atRisk.filter((row) => withdrew[row] === left).map((row) => bags[row]!.studentId));
-  if (Math.min(studentsWho(true).size, studentsWho(false).size) < FEWEST_OF_EACH_OUTCOME) return null;
-  const data = { features, labels: new Uint8Array(withdrew.map(Number)) };
-  return logisticRegression.fit(selectTraining(data, thinned(atRisk, WITHDRAWAL_ROWS)), LOGISTIC);
+  const rows = thinned(atRisk, FEW_ROWS);
+  const withdrew = new Uint8Array(bags.map((bag) => Number(bag.outcome === "withdrawn")));
+  const penalty = WITHDRAWAL.penalty * Math.max(1, (views * rows.length) / atRisk.length);
+  return logisticRegression.fit(selectTraining({ features, labels: withdrew }, rows), { ...WITHDRAWAL, penalty });
 }
 
 function contender<State>(
@@ -75,6 +93,7 @@ function contender<State>(
   validation: Examples,
   fit: (rows: number[]) => State | Promise<State>,
 ): Contender {
-  const predict = (state: unknown, rows: number[]) => learner.predict(state as State, selectExamples(validation, rows));
+  const predict = (state: unknown, rows: number[]): Float64Array =>
+    learner.predict(state as State, selectExamples(validation, rows));
   return { name: learner.name, version: learner.version, fit, predict };
 }

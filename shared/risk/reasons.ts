@@ -32,7 +32,7 @@ export function reasonsFor(
   const reasons: string[] = [];
   for (const { topic } of effects.sort((a, b) => b.effect - a.effect)) {
     const statement = statements[topic]?.(bag, profile);
-    if (statement && reasons.push(statement) === MOST_REASONS) break;
+    if (statement && !reasons.includes(statement) && reasons.push(statement) === MOST_REASONS) break;
   }
   return reasons;
 }

@@ -45,6 +45,14 @@ export function rowsOf(checkpoints: Iterable<Checkpoint>): Rows {
   return { ...rows, labels: new Uint8Array(labels), features: { rows: labels.length, columns, values } };
 }
 
+/** A number for each row's student, counted from 0 in order of first appearance, so that no id decides anything. */
+export function studentNumbers(sets: Rows[]): Int32Array[] {
+  const numbers = new Map<string, number>();
+  const numberOf = ({ studentId }: Bag): number =>
+    numbers.get(studentId) ?? numbers.set(studentId, numbers.size).size - 1;
+  return sets.map(({ bags }) => new Int32Array(bags.map(numberOf)));
+}
+
 export function rowsWhere(count: number, isWanted: (row: number) => boolean): number[] {
   const rows: number[] = [];
   for (let row = 0; row < count; row++) if (isWanted(row)) rows.push(row);

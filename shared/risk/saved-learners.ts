@@ -1,3 +1,4 @@
+import { selectColumns } from "../learners/examples.ts";
 import type { Examples, Learner, Matrix } from "../learners/learner.ts";
 import { attributeLogistic, type LogisticState, logisticPredictor } from "../learners/logistic/predict.ts";
 import { treesPredictor } from "../learners/trees/predict.ts";
@@ -19,14 +20,14 @@ export type SavedLearner<State = unknown> = Pick<Learner<unknown, State>, "name"
   isState?(state: State, columns: number): boolean;
 };
 
-export function gradeColumn({ rows, columns, values }: Matrix): Matrix {
-  return { rows, columns: 1, values: new Float32Array(rows).map((_, row) => values[row * columns + COLUMN.grade]!) };
+function gradeColumn(features: Matrix): Matrix {
+  return selectColumns(features, [COLUMN.grade]);
 }
 
 /** A logistic curve over the current grade alone. */
 export const gradeRule = {
   name: "current-grade",
-  version: 1,
+  version: logisticPredictor.version,
   predict: (state: LogisticState, { features }: Examples) =>
     logisticPredictor.predict(state, { features: gradeColumn(features) }),
   isState: (state: LogisticState) => logisticPredictor.isState(state, 1),
@@ -39,7 +40,11 @@ export const gradeRule = {
   },
 };
 
+/** A logistic model whose figures ship with Earlymark (starter.ts). */
+export const starterLearner = { ...logisticPredictor, name: "starter", attribute: attributeLogistic };
+
 export const SAVED_LEARNERS: SavedLearner[] = [
+  starterLearner,
   gradeRule,
   { ...logisticPredictor, attribute: attributeLogistic },
   { ...treesPredictor, attribute: attributeTrees },

@@ -4,54 +4,74 @@ import type { Matrix } from "../learners/learner.ts";
 import { logisticPredictor } from "../learners/logistic/predict.ts";
 import { learnerOf, risksOf } from "./blend.ts";
 import type { Checkpoint } from "./challenger.ts";
-import { profileClass } from "./class-profile.ts";
-import { COLUMN } from "./columns.ts";
+import { type ClassProfile, profileClass } from "./class-profile.ts";
 import { featuresOf } from "./features.ts";
-import type { Member, RiskModel } from "./model.ts";
+import type { RiskModel } from "./model.ts";
+import { nextItemFinder, nextStep, withHandedIn } from "./next-step.ts";
 import { reasonsFor } from "./reasons.ts";
+import { missedBy } from "./statements.ts";
 
 /** The lowest risk in each band. `high` means more likely than not to fail or withdraw. */
 export const BAND_FLOORS = { medium: 0.25, high: 0.5 };
 
+/** A blank alone is enough to put a student in a band once it is at least this likely to be missed work. */
+const LEAST_TRUST = 0.5;
+
 /** Class statistics come from `cohort` alone, so a what-if bag moves nobody else, and its own bags score as stored. */
 export function createScorer(model: RiskModel, cohort: CohortOnDay): (bags: Bag[]) => Estimate[] {
   const profile = profileClass(cohort);
+  const nextItemOf = nextItemFinder(profile);
+  const assess = (bags: Bag[]): { features: Matrix; risks: Float64Array } => {
+    const features = featuresOf(cohort, bags, profile);
+    return { features, risks: risksOf(model, [{ cohort, bags }], features) };
+  };
   return (given) => {
     const bags = given.map(inAssessmentOrder);
-    const features = featuresOf(cohort, bags, profile);
-    const { columns, values } = features;
-    const risks = risksOf(model.members, [{ cohort, bags }], features);
+    const { features, risks } = assess(bags);
     const withdrawing = model.withdrawal && logisticPredictor.predict(model.withdrawal, { features });
-    const parts = attributionsOf(model.members, features, [{ cohort, bags }]);
+    const parts = attributionsOf(model, features, [{ cohort, bags }]);
+    const nextItems = bags.map(nextItemOf);
+    const risksAfter = assess(bags.map((bag, row) => withHandedIn(bag, nextItems[row]!, profile))).risks;
     return bags.map((bag, row) => {
       const risk = risks[row]!;
       const pWithdraw = withdrawing && risk * withdrawing[row]!;
-      const handedIn = bag.instances.filter((mark) => mark.status !== "excused").length;
-      const hasActivity = model.usesActivity && profile.activity !== null && Boolean(bag.activity?.days.length);
-      const isKnown = handedIn > 0 || hasActivity || values[row * columns + COLUMN.missedCount]! > 0;
+      const done = bag.instances.filter((mark) => mark.status !== "excused").length;
+      const isKnown = done > 0 || hasOtherEvidence(bag, profile, model);
       const band = isKnown ? bandOf(risk) : "unknown";
-      const own = parts.subarray(row * columns, (row + 1) * columns);
+      const own = parts.subarray(row * features.columns, (row + 1) * features.columns);
       return {
         risk,
         p_fail: pWithdraw === null ? null : risk - pWithdraw,
         p_withdraw: pWithdraw,
         band,
-        evidence_count: handedIn,
+        evidence_count: done,
         calibrated: model.calibrated,
         reasons: isKnown ? reasonsFor(bag, profile, own, band === "low" ? "lowers" : "raises") : [],
+        ...nextStep(isKnown ? profile.items[nextItems[row]!] : undefined, risk, risksAfter[row]!),
       };
     });
   };
 }
 
-/** Each feature's part in each row's log-odds, row-major. */
-export function attributionsOf(members: Member[], features: Matrix, checkpoints: Checkpoint[]): Float64Array {
+/** The risk of each of the cohort's own bags, as `createScorer` gives it, for less work. */
+export function risksIn(model: RiskModel, cohort: CohortOnDay): Float64Array {
+  return risksOf(model, [{ cohort, bags: cohort.bags }], featuresOf(cohort, cohort.bags));
+}
+
+/** Each feature's part in each row's log-odds, row-major. What they leave over is the same for a whole class. */
+export function attributionsOf(model: RiskModel, features: Matrix, checkpoints: Checkpoint[]): Float64Array {
   const total = new Float64Array(features.values.length);
-  for (const member of members) {
+  for (const member of model.members) {
     const parts = learnerOf(member).attribute?.(member.state, features, checkpoints) ?? new Float64Array();
-    for (let cell = 0; cell < parts.length; cell++) total[cell]! += member.weight * parts[cell]!;
+    const weight = member.weight * model.calibration.slope;
+    for (let cell = 0; cell < parts.length; cell++) total[cell]! += weight * parts[cell]!;
   }
   return total;
+}
+
+function hasOtherEvidence(bag: Bag, profile: ClassProfile, { usesActivity }: RiskModel): boolean {
+  if (usesActivity && profile.activity !== null && bag.activity?.days.length) return true;
+  return missedBy(bag, profile).some((item) => item.trust >= LEAST_TRUST);
 }
 
 function bandOf(risk: number): Band {

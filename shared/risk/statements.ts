@@ -1,8 +1,10 @@
 import type { Bag } from "../bags/bags.ts";
 import type { Mark } from "../domain/offering.ts";
+import { mean } from "../stats/summary.ts";
 import { engagementOf, MONTH } from "./activity.ts";
-import { type ClassProfile, currentGrade, fractionOf, type ItemProfile } from "./class-profile.ts";
+import type { ClassProfile } from "./class-profile.ts";
 import type { Topic } from "./columns.ts";
+import { fractionOf, type ItemProfile } from "./item-profile.ts";
 
 /** Something true of this student that an adviser could say to them, or null. */
 type Statement = (bag: Bag, profile: ClassProfile) => string | null;
@@ -11,7 +13,7 @@ type Statement = (bag: Bag, profile: ClassProfile) => string | null;
 export const CONCERNS: Partial<Record<Topic, Statement>> = {
   missing: missingWork,
   marks: (bag, profile) => notableMark(bag, profile, -1),
-  grade: (bag, profile) => notableGrade(bag, profile, -1),
+  grade: (bag, profile) => notableAverage(bag, profile, -1) ?? notableMark(bag, profile, -1),
   timing: lateWork,
   activity: lowActivity,
   attempts: ({ previousAttempts: times }) =>
@@ -31,45 +33,60 @@ export const CONCERNS: Partial<Record<Topic, Statement>> = {
 export const STRENGTHS: Partial<Record<Topic, Statement>> = {
   missing: completeWork,
   marks: (bag, profile) => notableMark(bag, profile, 1),
-  grade: (bag, profile) => notableGrade(bag, profile, 1),
+  grade: (bag, profile) => notableAverage(bag, profile, 1) ?? notableMark(bag, profile, 1),
   timing: earlyWork,
   activity: (bag, profile) => notableActivity(bag, profile, 1),
 };
 
 /** Differences from the class smaller than this share of the maximum are not worth remarking on. */
 const LEAST_DIFFERENCE = 0.02;
+/** In a smaller class, an average would give away classmates' marks. */
+const FEWEST_FOR_AN_AVERAGE = 5;
 
-function missedBy({ instances }: Bag, { items }: ClassProfile): ItemProfile[] {
-  return items.filter((item, index) => item.reached && !instances.some((mark) => mark.assessment === index));
+/** The items that the class has reached and for which this student has nothing, not even an excuse. */
+export function missedBy({ instances }: Bag, { items }: ClassProfile): ItemProfile[] {
+  let next = 0;
+  return items.filter((item, index) => {
+    if (instances[next]?.assessment !== index) return item.reached;
+    next++;
+    return false;
+  });
 }
 
-/** Only dated submissions prove that a blank is work not handed in, rather than work not yet marked. */
+/** Only a record of submissions proves that a blank is work not handed in, rather than work not yet marked. */
 function missingWork(bag: Bag, profile: ClassProfile): string | null {
   const missed = missedBy(bag, profile);
   if (missed.length === 0) return null;
-  const { assessment, handedIn, dated } = missed.reduce((a, b) =>
-    b.handedIn * b.weight >= a.handedIn * a.weight ? b : a,
-  );
+  const { assessment, handedIn } = missed.reduce((a, b) => (gravityOf(b) >= gravityOf(a) ? b : a));
   // Rounded down, so that it never claims the whole class.
   const share = `${Math.floor(100 * handedIn + 1e-9)}% of the class`;
   const others =
     missed.length > 1 ? `, and has nothing recorded for ${count(missed.length - 1, "other assessment")}` : "";
-  return dated
+  return profile.recordsSubmissions
     ? `Did not hand in ${assessment.name}, which ${share} did${others}`
     : `Has no mark recorded for ${assessment.name}, unlike ${share}${others}`;
+}
+
+function gravityOf({ handedIn, trust, weight }: ItemProfile): number {
+  return handedIn * trust * weight;
 }
 
 function completeWork(bag: Bag, profile: ClassProfile): string | null {
   const done = bag.instances.filter((mark) => mark.status !== "excused" && profile.items[mark.assessment]!.reached);
   if (done.length === 0 || missedBy(bag, profile).length > 0) return null;
-  return done.length === 1
-    ? `Has done ${profile.items[done[0]!.assessment]!.assessment.name}, and is missing nothing so far`
-    : `Has done ${done.length} assessments, and is missing nothing so far`;
+  const { name } = profile.items[done[0]!.assessment]!.assessment;
+  return `Is up to date with the class, having done ${done.length === 1 ? name : `${done.length} assessments`}`;
 }
 
+type Found = { mark: Mark; item: ItemProfile; value: number };
+
 /** The instance with the highest value above 0. */
-function mostOf({ instances }: Bag, { items }: ClassProfile, valueIn: (mark: Mark, item: ItemProfile) => number) {
-  let best: { mark: Mark; item: ItemProfile; value: number } | null = null;
+function mostOf(
+  { instances }: Bag,
+  { items }: ClassProfile,
+  valueIn: (mark: Mark, item: ItemProfile) => number,
+): Found | null {
+  let best: Found | null = null;
   for (const mark of instances) {
     const item = items[mark.assessment]!;
     const value = valueIn(mark, item);
@@ -86,22 +103,26 @@ function notableMark(bag: Bag, profile: ClassProfile, sign: number): string | nu
   if (!found) return null;
   const { assessment, marks, outOf } = found.item;
   const maximum = assessment.max ? ` out of ${assessment.max}` : "";
-  const average = Number((marks.mean * outOf).toPrecision(3));
-  return `Scored ${Number(found.mark.score!.toFixed(2))}${maximum} on ${assessment.name}, against a class average of ${average}`;
+  const scored = `Scored ${Number(found.mark.score!.toFixed(2))}${maximum} on ${assessment.name}`;
+  if (marks.count < FEWEST_FOR_AN_AVERAGE) return scored;
+  return `${scored}, against a class average of ${Number((marks.mean * outOf).toPrecision(3))}`;
 }
 
-function notableGrade(bag: Bag, profile: ClassProfile, sign: number): string | null {
-  const grade = currentGrade(bag, profile.items);
+function notableAverage(bag: Bag, { items }: ClassProfile, sign: number): string | null {
   const marked = bag.instances.filter((mark) => mark.score !== null);
-  const hasMaxima = marked.every((mark) => profile.items[mark.assessment]!.assessment.max);
-  // With one mark or none, this would repeat what is said of that mark or of the missing work.
-  if (marked.length < 2 || !hasMaxima || !(sign * (grade - profile.grades.mean) >= LEAST_DIFFERENCE)) return null;
-  const caveat = missedBy(bag, profile).length > 0 ? " if missing work counts as 0" : "";
-  return `Has a grade so far of ${percent(grade)}${caveat}, against a class average of ${percent(profile.grades.mean)}`;
+  const isComparable = ({ assessment, marks }: ItemProfile): boolean =>
+    Boolean(assessment.max) && marks.count >= FEWEST_FOR_AN_AVERAGE;
+  if (marked.length < 2 || !marked.every((mark) => isComparable(items[mark.assessment]!))) return null;
+  const own = mean(marked.map((mark) => fractionOf(mark, items[mark.assessment]!)));
+  const usual = mean(marked.map((mark) => items[mark.assessment]!.marks.mean));
+  if (sign * (own - usual) < LEAST_DIFFERENCE) return null;
+  return `Averages ${percent(own)} over ${marked.length} marks, against ${percent(usual)} for the class on the same work`;
 }
 
+/** NaN for a quiz too, whose date often says when it was marked. */
 function daysBehindClass({ submittedDay, banked, status }: Mark, item: ItemProfile): number {
-  return submittedDay === null || banked || status === "excused" ? Number.NaN : submittedDay - item.usualDay;
+  if (submittedDay === null || banked || status === "excused" || item.assessment.kind === "quiz") return Number.NaN;
+  return submittedDay - item.usualDay;
 }
 
 /** Late means after both the deadline and the class's usual day. */
@@ -139,6 +160,6 @@ function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
-function percent(fraction: number): string {
+export function percent(fraction: number): string {
   return `${Math.round(100 * fraction)}%`;
 }

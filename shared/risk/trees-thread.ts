@@ -1,6 +1,4 @@
 import { parentPort } from "node:worker_threads";
-import { boostedTrees } from "../learners/trees/fit.ts";
+import { fitTrees, type TreesJob } from "./trees-beside.ts";
 
-parentPort!.once("message", (job: Parameters<typeof boostedTrees.fit>) => {
-  parentPort!.postMessage(boostedTrees.fit(...job));
-});
+parentPort!.on("message", (job: TreesJob) => parentPort!.postMessage(fitTrees(job)));

@@ -1,10 +1,10 @@
-import type { Cohort } from "../bags/bags.ts";
-import { compareText, isAtRisk } from "../domain/offering.ts";
-import { meanOfDefined } from "../stats/metrics.ts";
+import type { Bag, Cohort } from "../bags/bags.ts";
+import { isAtRisk } from "../domain/offering.ts";
 import { createRandom, shuffled } from "../stats/random.ts";
-import { historyShortfall } from "./history.ts";
-import type { Candidate, RiskModel } from "./model.ts";
-import { measureByDay, type Rows, rowsWhere } from "./rows.ts";
+import { FEWEST_OF_EACH_OUTCOME, historyShortfall } from "./history.ts";
+import type { RiskModel } from "./model.ts";
+import { isRewoundByColumn, isUndatedLeaver } from "./rewind.ts";
+import { type Rows, rowsWhere, studentNumbers } from "./rows.ts";
 
 export type Validation = NonNullable<RiskModel["validation"]>;
 
@@ -16,56 +16,58 @@ export type Split = { fitOn: number[]; judgeOn: number[] };
  * enrolment on one day. It holds students' data, so it is never stored.
  */
 export type HeldOut = Rows & {
-  /** By `Candidate.recipe`. */
+  /** By `Candidate.recipe`. The winner's are calibrated, as they would be served. */
   risks: Map<string, Float64Array>;
 };
 
 const FOLDS = 4;
 
+function countBags(cohorts: Cohort[], isCounted: (bag: Bag) => boolean): number {
+  let count = 0;
+  for (const { bags } of cohorts) for (const bag of bags) if (isCounted(bag)) count++;
+  return count;
+}
+
 export function countOutcomes(cohorts: Cohort[]): { passed: number; atRisk: number } {
-  const counts = { passed: 0, atRisk: 0 };
-  for (const { bags } of cohorts) {
-    for (const { outcome } of bags) if (outcome !== null) counts[isAtRisk(outcome) ? "atRisk" : "passed"]++;
-  }
-  return counts;
+  return {
+    passed: countBags(cohorts, ({ outcome }) => outcome !== null && !isAtRisk(outcome)),
+    atRisk: countBags(cohorts, ({ outcome }) => outcome !== null && isAtRisk(outcome)),
+  };
+}
+
+/** `history` is in order of time. */
+export function trainedOn(history: Cohort[]): RiskModel["trainedOn"] {
+  const terms = [...new Set(history.map((cohort) => cohort.term.name))];
+  return { terms, enrolments: countBags(history, ({ outcome }) => outcome !== null) };
+}
+
+/** Withdrawing can be told from failing only with enough of each, and when most leavers have a leaving day. */
+export function supportsWithdrawal(cohorts: Cohort[]): boolean {
+  const undated = countBags(cohorts, isUndatedLeaver);
+  const dated = countBags(cohorts, ({ outcome, leftDay }) => outcome === "withdrawn" && (leftDay ?? 0) > 0);
+  const failed = countBags(cohorts, ({ outcome }) => outcome === "fail");
+  return dated > undated && Math.min(dated, failed) >= FEWEST_OF_EACH_OUTCOME;
 }
 
 /** The latest term, if it and the terms before it each have enough outcomes. `history` is in order of time. */
-export function chooseValidation(history: Cohort[]): Validation {
+export function chooseValidation(history: Cohort[]): { validation: Validation; judged: Cohort[] } {
   const term = history.at(-1)!.term.name;
   const sides = [true, false].map((isLatest) => history.filter((cohort) => (cohort.term.name === term) === isLatest));
   const isThin = sides.some((side) => historyShortfall(countOutcomes(side)) !== null);
-  return { method: isThin ? "folds" : "latest-term", term };
+  const judged = isThin ? history : sides[0]!;
+  const rewoundByColumn = judged.some(isRewoundByColumn);
+  return { validation: { method: isThin ? "folds" : "latest-term", term, rewoundByColumn }, judged };
 }
 
 export function splitsOf({ method, term }: Validation, training: Rows, validation: Rows, seed: number): Split[] {
-  const where = (rows: Rows, isWanted: (row: number) => boolean) => rowsWhere(rows.labels.length, isWanted);
+  const where = (rows: Rows, isWanted: (row: number) => boolean): number[] => rowsWhere(rows.labels.length, isWanted);
   if (method === "latest-term") {
     return [{ fitOn: where(training, (row) => training.terms[row] !== term), judgeOn: where(validation, () => true) }];
   }
-  const students = [...new Set([...training.bags, ...validation.bags].map((bag) => bag.studentId))].sort(compareText);
-  const foldOf = new Map(shuffled(students, createRandom(seed)).map((student, index) => [student, index % FOLDS]));
+  const [ofTraining, ofValidation] = studentNumbers([training, validation]);
+  const places = shuffled(new Set([...ofTraining!, ...ofValidation!]), createRandom(seed));
   return Array.from({ length: FOLDS }, (_, fold) => ({
-    fitOn: where(training, (row) => foldOf.get(training.bags[row]!.studentId) !== fold),
-    judgeOn: where(validation, (row) => foldOf.get(validation.bags[row]!.studentId) === fold),
+    fitOn: where(training, (row) => places[ofTraining![row]!]! % FOLDS !== fold),
+    judgeOn: where(validation, (row) => places[ofValidation![row]!]! % FOLDS === fold),
   }));
-}
-
-export function judge(
-  recipe: string,
-  validation: Rows,
-  days: number[],
-  risks: Float64Array,
-): Omit<Candidate, "verdict"> {
-  const byDay = measureByDay(validation, days, risks);
-  const over = (metric: "auc" | "brier" | "ece") => meanOfDefined(byDay.map((day) => day[metric]));
-  return { recipe, auc: over("auc"), brier: over("brier"), ece: over("ece"), byDay };
-}
-
-/** Why a recipe won or lost, for the model card. */
-export function verdictOf(own: Omit<Candidate, "verdict">, winner: Omit<Candidate, "verdict">): string {
-  if (own.auc === null || winner.auc === null) return "Could not be compared: the held-out students had one outcome.";
-  const auc = own.auc.toFixed(3);
-  if (own === winner) return `Won: its mean AUC on held-out students, ${auc}, was the highest.`;
-  return `Lost: its mean AUC on held-out students was ${auc}, against ${winner.auc.toFixed(3)} for ${winner.recipe}.`;
 }

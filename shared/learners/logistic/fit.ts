@@ -1,10 +1,16 @@
 import { sigmoid } from "../../stats/log-odds.ts";
 import { Tally } from "../../stats/summary.ts";
 import type { Learner, Matrix, TrainingSet } from "../learner.ts";
-import { type LogisticState, logisticPredictor, standardScore } from "./predict.ts";
+import { type LogisticState, logisticPredictor, modifierOf, standardScore } from "./predict.ts";
 
-/** `penalty` is the ridge on standardised columns: 1 / C in scikit-learn. `tolerance` is in log loss an example. */
-export type LogisticSettings = { penalty: number; tolerance: number };
+export type LogisticSettings = {
+  /** The ridge on standardised columns: 1 / C in scikit-learn. */
+  penalty: number;
+  /** In log loss an example. */
+  tolerance: number;
+  /** A column along which every slope may drift, such as time. */
+  modifier?: number;
+};
 
 type Scaling = { centre: number; scale: number; hasGaps: boolean };
 type Problem = { design: Matrix; labels: Uint8Array; weights: Float32Array | undefined; ridge: Float64Array };
@@ -18,9 +24,10 @@ const INTERCEPT_PENALTY = 1e-3;
 export const logisticRegression = {
   ...logisticPredictor,
   defaults: { penalty: 1, tolerance: 1e-9 },
-  fit({ features, labels, weights }: TrainingSet, { penalty, tolerance }: LogisticSettings): LogisticState {
+  fit({ features, labels, weights }: TrainingSet, settings: LogisticSettings): LogisticState {
+    const { penalty, tolerance, modifier = null } = settings;
     const scalings = scalingsOf(features);
-    const design = designOf(features, scalings);
+    const design = designOf(features, scalings, modifier);
     const ridge = new Float64Array(design.columns).fill(penalty).fill(INTERCEPT_PENALTY, 0, 1);
     const coefficients = minimise({ design, labels, weights, ridge }, tolerance);
     let next = 1;
@@ -28,9 +35,10 @@ export const logisticRegression = {
       centre,
       scale,
       slope: scale > 0 ? coefficients[next++]! : 0,
+      drift: scale > 0 && modifier !== null ? coefficients[next++]! : 0,
       ifMissing: hasGaps ? coefficients[next++]! : 0,
     }));
-    return { intercept: coefficients[0]!, terms };
+    return { intercept: coefficients[0]!, terms, modifier };
   },
 } satisfies Learner<LogisticSettings, LogisticState>;
 
@@ -47,17 +55,21 @@ function scalingsOf({ rows, columns, values }: Matrix): Scaling[] {
   }));
 }
 
-/** A column of ones, then each column's standard score and, if it has gaps, a flag for them. */
-function designOf({ rows, columns, values }: Matrix, scalings: Scaling[]): Matrix {
-  const width = scalings.reduce((total, { scale, hasGaps }) => total + Number(scale > 0) + Number(hasGaps), 1);
+/** A column of ones, then each column's standard score, its product with the modifier, and a flag for its gaps. */
+function designOf({ rows, columns, values }: Matrix, scalings: Scaling[], modifier: number | null): Matrix {
+  const each = modifier === null ? 1 : 2;
+  const width = scalings.reduce((total, { scale, hasGaps }) => total + each * Number(scale > 0) + Number(hasGaps), 1);
   const design = new Float32Array(rows * width);
   for (let row = 0, next = 0; row < rows; row++) {
     design[next++] = 1;
+    const along = modifier === null ? 0 : modifierOf(scalings[modifier], values[row * columns + modifier]!);
     for (let column = 0; column < columns; column++) {
       const { centre, scale, hasGaps } = scalings[column]!;
       const value = values[row * columns + column]!;
       const missing = Number.isNaN(value);
-      if (scale > 0) design[next++] = missing ? 0 : standardScore(value, centre, scale);
+      const score = missing ? 0 : standardScore(value, centre, scale);
+      if (scale > 0) design[next++] = score;
+      if (scale > 0 && modifier !== null) design[next++] = score * along;
       if (hasGaps) design[next++] = missing ? 1 : 0;
     }
   }
