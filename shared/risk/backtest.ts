@@ -1,7 +1,7 @@
 import type { Cohort } from "../bags/bags.ts";
 import { InputError } from "../domain/errors.ts";
 import { compareTerms } from "../domain/offering.ts";
-import { risksOf } from "./blend.ts";
+import { servedRisks } from "./blend.ts";
 import { labelled } from "./checkpoints.ts";
 import type { RiskModel } from "./model.ts";
 import { isRewoundByColumn, rewind, withMarksDelayed } from "./rewind.ts";
@@ -41,7 +41,7 @@ export async function backtest(cohorts: Cohort[], options: BacktestOptions): Pro
     const checkpoints = tested.map((cohort) => labelled(withMarksDelayed(rewind(cohort, day), markDelayDays)));
     const rows = rowsOf(checkpoints);
     return [model, ...baselines].map(
-      (each) => measureByDay(rows, [day], risksOf(each, checkpoints, rows.features, learners))[0]!,
+      (each) => measureByDay(rows, [day], servedRisks(each, checkpoints, rows.features, learners))[0]!,
     );
   });
   const results = ["earlymark", ...BASELINES].flatMap((name, index) =>

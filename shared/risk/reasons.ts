@@ -1,7 +1,7 @@
 import type { Bag } from "../bags/bags.ts";
 import type { ClassProfile } from "./class-profile.ts";
 import { COLUMN, TOPICS, type Topic } from "./columns.ts";
-import { CONCERNS, STRENGTHS } from "./statements.ts";
+import { CONCERNS, type ItemEffects, STRENGTHS } from "./statements.ts";
 
 const MOST_REASONS = 3;
 /** In log-odds: about one percentage point of risk. A topic that moves it less is not worth an adviser's breath. */
@@ -19,19 +19,19 @@ const COLUMNS_OF = (Object.keys(TOPICS) as Topic[]).map((topic) => ({
 export function reasonsFor(
   bag: Bag,
   profile: ClassProfile,
-  attributions: Float64Array,
+  attributions: { columns: Float64Array; items: ItemEffects },
   direction: "raises" | "lowers",
 ): string[] {
   const [sign, statements] = direction === "raises" ? [1, CONCERNS] : [-1, STRENGTHS];
   const effects: { topic: Topic; effect: number }[] = [];
   for (const { topic, columns } of COLUMNS_OF) {
     let effect = 0;
-    for (const column of columns) effect += sign * attributions[column]!;
+    for (const column of columns) effect += sign * attributions.columns[column]!;
     if (effect >= LEAST_EFFECT) effects.push({ topic, effect });
   }
   const reasons: string[] = [];
   for (const { topic } of effects.sort((a, b) => b.effect - a.effect)) {
-    const statement = statements[topic]?.(bag, profile);
+    const statement = statements[topic]?.(bag, profile, attributions.items);
     if (statement && !reasons.includes(statement) && reasons.push(statement) === MOST_REASONS) break;
   }
   return reasons;

@@ -16,6 +16,8 @@ export type SavedLearner<State = unknown> = Pick<Learner<unknown, State>, "name"
    * learner that reads bags credits what it finds, by removing instances, to any column of the topic.
    */
   attribute?(state: State, features: Matrix, checkpoints: Checkpoint[]): Float64Array;
+  /** Each assessment's part in each row's log-odds, row-major. With it, a reason names the item that mattered most. */
+  itemEffects?(state: State, features: Matrix, checkpoint: Checkpoint): Float64Array;
   /** Whether parsed JSON is a whole state for features of this width. */
   isState?(state: State, columns: number): boolean;
 };

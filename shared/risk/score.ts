@@ -2,7 +2,7 @@ import type { Bag, CohortOnDay } from "../bags/bags.ts";
 import type { Band, Estimate } from "../domain/score.ts";
 import type { Matrix } from "../learners/learner.ts";
 import { logisticPredictor } from "../learners/logistic/predict.ts";
-import { learnerOf, risksOf } from "./blend.ts";
+import { learnerOf, servedRisks } from "./blend.ts";
 import type { Checkpoint } from "./challenger.ts";
 import { type ClassProfile, profileClass } from "./class-profile.ts";
 import { featuresOf } from "./features.ts";
@@ -23,13 +23,16 @@ export function createScorer(model: RiskModel, cohort: CohortOnDay): (bags: Bag[
   const nextItemOf = nextItemFinder(profile);
   const assess = (bags: Bag[]): { features: Matrix; risks: Float64Array } => {
     const features = featuresOf(cohort, bags, profile);
-    return { features, risks: risksOf(model, [{ cohort, bags }], features) };
+    return { features, risks: servedRisks(model, [{ cohort, bags }], features) };
   };
   return (given) => {
     const bags = given.map(inAssessmentOrder);
     const { features, risks } = assess(bags);
     const withdrawing = model.withdrawal && logisticPredictor.predict(model.withdrawal, { features });
     const parts = attributionsOf(model, features, [{ cohort, bags }]);
+    const itemEffects = model.members
+      .map((member) => learnerOf(member).itemEffects?.(member.state, features, { cohort, bags }))
+      .find(Boolean);
     const nextItems = bags.map(nextItemOf);
     const risksAfter = assess(bags.map((bag, row) => withHandedIn(bag, nextItems[row]!, profile))).risks;
     return bags.map((bag, row) => {
@@ -38,7 +41,10 @@ export function createScorer(model: RiskModel, cohort: CohortOnDay): (bags: Bag[
       const done = bag.instances.filter((mark) => mark.status !== "excused").length;
       const isKnown = done > 0 || hasOtherEvidence(bag, profile, model);
       const band = isKnown ? bandOf(risk) : "unknown";
-      const own = parts.subarray(row * features.columns, (row + 1) * features.columns);
+      const own = {
+        columns: rowOf(parts, features.columns, row),
+        items: itemEffects && rowOf(itemEffects, profile.items.length, row),
+      };
       return {
         risk,
         p_fail: pWithdraw === null ? null : risk - pWithdraw,
@@ -55,7 +61,7 @@ export function createScorer(model: RiskModel, cohort: CohortOnDay): (bags: Bag[
 
 /** The risk of each of the cohort's own bags, as `createScorer` gives it, for less work. */
 export function risksIn(model: RiskModel, cohort: CohortOnDay): Float64Array {
-  return risksOf(model, [{ cohort, bags: cohort.bags }], featuresOf(cohort, cohort.bags));
+  return servedRisks(model, [{ cohort, bags: cohort.bags }], featuresOf(cohort, cohort.bags));
 }
 
 /** Each feature's part in each row's log-odds, row-major. What they leave over is the same for a whole class. */
@@ -72,6 +78,10 @@ export function attributionsOf(model: RiskModel, features: Matrix, checkpoints: 
 function hasOtherEvidence(bag: Bag, profile: ClassProfile, { usesActivity }: RiskModel): boolean {
   if (usesActivity && profile.activity !== null && bag.activity?.days.length) return true;
   return missedBy(bag, profile).some((item) => item.trust >= LEAST_TRUST);
+}
+
+function rowOf(values: Float64Array, width: number, row: number): Float64Array {
+  return values.subarray(row * width, (row + 1) * width);
 }
 
 function bandOf(risk: number): Band {

@@ -6,14 +6,17 @@ import type { ClassProfile } from "./class-profile.ts";
 import type { Topic } from "./columns.ts";
 import { fractionOf, type ItemProfile } from "./item-profile.ts";
 
+/** Each assessment's part in a student's log-odds, from a model that can tell. */
+export type ItemEffects = Float64Array | undefined;
+
 /** Something true of this student that an adviser could say to them, or null. */
-type Statement = (bag: Bag, profile: ClassProfile) => string | null;
+type Statement = (bag: Bag, profile: ClassProfile, effects: ItemEffects) => string | null;
 
 /** Nothing is said of `setting`, which is no fact about the student. */
 export const CONCERNS: Partial<Record<Topic, Statement>> = {
   missing: missingWork,
-  marks: (bag, profile) => notableMark(bag, profile, -1),
-  grade: (bag, profile) => notableAverage(bag, profile, -1) ?? notableMark(bag, profile, -1),
+  marks: (bag, profile, effects) => notableMark(bag, profile, effects, -1),
+  grade: (bag, profile, effects) => notableAverage(bag, profile, -1) ?? notableMark(bag, profile, effects, -1),
   timing: lateWork,
   activity: lowActivity,
   attempts: ({ previousAttempts: times }) =>
@@ -32,8 +35,8 @@ export const CONCERNS: Partial<Record<Topic, Statement>> = {
 
 export const STRENGTHS: Partial<Record<Topic, Statement>> = {
   missing: completeWork,
-  marks: (bag, profile) => notableMark(bag, profile, 1),
-  grade: (bag, profile) => notableAverage(bag, profile, 1) ?? notableMark(bag, profile, 1),
+  marks: (bag, profile, effects) => notableMark(bag, profile, effects, 1),
+  grade: (bag, profile, effects) => notableAverage(bag, profile, 1) ?? notableMark(bag, profile, effects, 1),
   timing: earlyWork,
   activity: (bag, profile) => notableActivity(bag, profile, 1),
 };
@@ -54,9 +57,11 @@ export function missedBy({ instances }: Bag, { items }: ClassProfile): ItemProfi
 }
 
 /** Only a record of submissions proves that a blank is work not handed in, rather than work not yet marked. */
-function missingWork(bag: Bag, profile: ClassProfile): string | null {
+function missingWork(bag: Bag, profile: ClassProfile, effects: ItemEffects): string | null {
   const missed = missedBy(bag, profile);
   if (missed.length === 0) return null;
+  const gravityOf = (item: ItemProfile): number =>
+    effects?.[profile.items.indexOf(item)] ?? item.handedIn * item.trust * item.weight;
   const { assessment, handedIn } = missed.reduce((a, b) => (gravityOf(b) >= gravityOf(a) ? b : a));
   // Rounded down, so that it never claims the whole class.
   const share = `${Math.floor(100 * handedIn + 1e-9)}% of the class`;
@@ -65,10 +70,6 @@ function missingWork(bag: Bag, profile: ClassProfile): string | null {
   return profile.recordsSubmissions
     ? `Did not hand in ${assessment.name}, which ${share} did${others}`
     : `Has no mark recorded for ${assessment.name}, unlike ${share}${others}`;
-}
-
-function gravityOf({ handedIn, trust, weight }: ItemProfile): number {
-  return handedIn * trust * weight;
 }
 
 function completeWork(bag: Bag, profile: ClassProfile): string | null {
@@ -95,10 +96,11 @@ function mostOf(
   return best;
 }
 
-function notableMark(bag: Bag, profile: ClassProfile, sign: number): string | null {
+function notableMark(bag: Bag, profile: ClassProfile, effects: ItemEffects, sign: number): string | null {
   const found = mostOf(bag, profile, (mark, item) => {
     const difference = sign * (fractionOf(mark, item) - item.marks.mean);
-    return difference >= LEAST_DIFFERENCE ? difference * Math.sqrt(item.weight + 0.02) : 0;
+    if (!(difference >= LEAST_DIFFERENCE)) return 0;
+    return effects ? Math.exp(-sign * effects[mark.assessment]!) : difference * Math.sqrt(item.weight + 0.02);
   });
   if (!found) return null;
   const { assessment, marks, outOf } = found.item;

@@ -77,7 +77,7 @@ function designOf({ rows, columns, values }: Matrix, scalings: Scaling[], modifi
 }
 
 /** Newton's method, halving any step that does not lower the loss. */
-function minimise(problem: Problem, tolerance: number): Float64Array {
+export function minimise(problem: Problem, tolerance: number): Float64Array {
   let best = evaluate(problem, new Float64Array(problem.design.columns));
   for (let steps = 0; steps < MOST_STEPS; steps++) {
     const from = best;
