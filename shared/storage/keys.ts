@@ -27,7 +27,8 @@ export function offeringId({ course, term }: OfferingName): string {
   return `${alias(course)}/${alias(term)}`;
 }
 
-type RevisionFile = "offering.json" | "enrolments.parquet" | "marks.parquet" | "activity.parquet" | "bags.parquet";
+type RevisionFile =
+  "offering.json" | "enrolments.parquet" | "marks.parquet" | "activity.parquet" | "bags.parquet" | "migration.json";
 type ModelFile = "training-set.json" | "model.json" | "reference.json" | "evaluation.json" | `checkpoints/${string}`;
 
 /** In the data store. Each is written whole and, checkpoints aside, never changes. */
@@ -40,6 +41,7 @@ export const dataKeys = {
   model: (institution: string, model: string, file: ModelFile): string => `${institution}/models/${model}/${file}`,
   feed: (institution: string, mark: string): string => `${institution}/feeds/${mark}.json`,
   answer: (institution: string, id: string): string => `${institution}/answers/${id}.json`,
+  study: (institution: string, report: string, file: string): string => `${institution}/studies/${report}/${file}`,
   scores: (institution: string, scoreSet: string): string => `${institution}/scores/${scoreSet}.parquet`,
 };
 
