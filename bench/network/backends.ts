@@ -5,7 +5,7 @@
 import { type BackendName, selectBackend } from "../../shared/learners/attention/backend.ts";
 import { fitAttention } from "../../shared/learners/attention/fit.ts";
 import { attentionModel } from "../../shared/learners/attention/model.ts";
-import { trainingCheckpoints } from "../../shared/risk/checkpoints.ts";
+import { arranged, trainingCheckpoints } from "../../shared/risk/checkpoints.ts";
 import { NETWORK } from "../../shared/risk/network-challenger.ts";
 import { encodeBags } from "../../shared/risk/network-inputs.ts";
 import { rowsOf } from "../../shared/risk/rows.ts";
@@ -18,7 +18,8 @@ const EPOCHS = 2;
 const LOSS_TOLERANCE = 5e-4;
 
 const [path, ...backends] = process.argv.slice(2);
-const checkpoints = [...trainingCheckpoints((await readTerms(path!, "2014J")).history, SEED)];
+const { history } = await readTerms(path!, "2014J");
+const checkpoints = [...trainingCheckpoints(arranged(history, SEED), SEED)];
 const { features, labels } = rowsOf(checkpoints);
 const data = { ...encodeBags(checkpoints, features), labels };
 console.log(`${labels.length} bags of ${data.bags!.instances.rows} instances in all`);

@@ -6,8 +6,9 @@ import type { Bag } from "../bags/bags.ts";
 import type { Mark } from "../domain/offering.ts";
 import type { Examples, Matrix } from "../learners/learner.ts";
 import type { Checkpoint } from "./challenger.ts";
-import { type ClassProfile, fractionOf, type ItemProfile, profileClass, rankIn } from "./class-profile.ts";
+import { type ClassProfile, profileClass } from "./class-profile.ts";
 import { COLUMN, TOPICS, type Topic } from "./columns.ts";
+import { fractionOf, type ItemProfile, rankIn } from "./item-profile.ts";
 
 /** An instance's fields. Those under `item` are the same for the whole class. A change needs a new model format. */
 export const FIELDS = {
@@ -90,13 +91,17 @@ function instanceMaker(profile: ClassProfile): (bag: Bag) => Generator<[item: nu
     let count = 0;
     for (const index of order) {
       const [item, mark] = [items[index]!, marks[index]];
-      if (mark ? mark.status === "excused" : !item.reached && item.handedIn < UNDER_WAY) continue;
+      if (mark ? mark.status === "excused" : !canBeLacking(item)) continue;
       instance.set(shared[index]!);
       writeOwnFields(instance, item, mark, day);
       yield [index, instance];
       if (++count === MOST_INSTANCES) break;
     }
   };
+}
+
+function canBeLacking({ trust, reached, handedIn }: ItemProfile): boolean {
+  return trust > 0 && (reached || handedIn >= UNDER_WAY);
 }
 
 /** Attention ignores the order of a bag, so each instance says where its item stands in the course. */
@@ -116,8 +121,8 @@ function itemFields({ items, recent, day }: ClassProfile, index: number): Float3
 }
 
 function writeOwnFields(instance: Float32Array, item: ItemProfile, mark: Mark | undefined, day: number): void {
-  instance[FIELD.lacking] = Number(!mark);
-  instance[FIELD.gap] = mark ? item.handedIn - 1 : item.handedIn;
+  instance[FIELD.lacking] = mark ? 0 : item.trust;
+  instance[FIELD.gap] = mark ? item.handedIn - 1 : item.handedIn * item.trust;
   instance[FIELD.banked] = Number(mark?.banked ?? false);
   if (!mark) return;
   const fraction = fractionOf(mark, item);

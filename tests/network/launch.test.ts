@@ -194,6 +194,6 @@ describe("a finished job", () => {
     expect(scores.map((score) => score.model_id)).toEqual(Array(150).fill(model_id));
     const high = scores.filter(({ risk }) => risk > 0.8);
     expect(high.length).toBeGreaterThan(20);
-    for (const { reasons } of high) expect(reasons[0]).toMatch(/^Scored \d+ out of 100 on TMA/);
+    for (const { reasons } of high) expect(reasons.join()).toMatch(/Scored \d+ out of 100 on TMA 1/);
   });
 });

@@ -54,6 +54,16 @@ describe("the network's inputs", () => {
     });
   });
 
+  test("doubt a gradebook's blank while its column is partly marked", () => {
+    const undated = (count) => ({
+      marks: onTime([60, 70, 80, 90].slice(0, count)).map((each) => ({ ...each, submittedDay: null })),
+    });
+    const lackingWhen = (marked) =>
+      instancesOf(encoded(classOf(Array.from({ length: 20 }, (_, at) => undated(at < marked ? 4 : 3)))), 19)[3].lacking;
+    expect(lackingWhen(19)).toBe(1);
+    expect(lackingWhen(10)).toBeLessThan(0.3);
+  });
+
   test("tell a rising student from a falling one", () => {
     const rows = [onTime([10, 50, 50, 90]), onTime([90, 50, 50, 10])].map((marks) => ({
       ...history.bags[0],
