@@ -1,4 +1,8 @@
-import { decay } from "./curves.ts";
+import { selectRows } from "../examples.ts";
+import type { Matrix } from "../learner.ts";
+import { decay, FULL_DECAY } from "./curves.ts";
+import { scalingOf } from "./preparation.ts";
+import { rankOf } from "./splitter.ts";
 
 export const KERNELS = ["linear", "polynomial", "rbf", "sigmoid"] as const;
 
@@ -30,4 +34,36 @@ export function kernelRow(kernel: Kernel, point: Float32Array, values: Float32Ar
     const inner = gamma * out[row]! + offset;
     out[row] = kind === "polynomial" ? inner ** degree : Math.tanh(inner);
   }
+}
+
+/** The rows whose kernel value is not zero. A narrow radial kernel is zero for most pairs. */
+export type SparseRow = { rows: Int32Array; values: Float64Array };
+
+/** Keeps the rows in the order of their most varied column, so that those out of a radial kernel's reach are skipped. */
+export function sparseKernel(kernel: Kernel, features: Matrix): (point: Float32Array) => SparseRow {
+  const { rows: count, columns } = features;
+  const spreads = scalingOf(features, new Float64Array(count).fill(1), "standard").map(
+    ({ factor }) => factor && 1 / factor,
+  );
+  const widest = spreads.indexOf(Math.max(...spreads));
+  const keyOf = (row: number): number => features.values[row * columns + widest]!;
+  const order = Array.from({ length: count }, (_, row) => row).sort((a, b) => keyOf(a) - keyOf(b));
+  const keys = new Float32Array([Number.NaN, ...order.map(keyOf)]);
+  const sorted = selectRows(features, order).values;
+  const reach = Math.sqrt(FULL_DECAY / kernel.gamma);
+  const [rows, values] = [new Int32Array(count), new Float64Array(count)];
+  return (point) => {
+    const isLocal = kernel.kind === "rbf" && columns > 0;
+    const from = isLocal ? rankOf(keys, point[widest]! - reach) : 0;
+    const to = isLocal ? rankOf(keys, point[widest]! + reach) : count;
+    kernelRow(kernel, point, sorted.subarray(from * columns), values.subarray(0, to - from));
+    let kept = 0;
+    for (let at = from; at < to; at++) {
+      const value = values[at - from]!;
+      rows[kept] = order[at]!;
+      values[kept] = value;
+      kept += +(value !== 0);
+    }
+    return { rows: rows.slice(0, kept), values: values.slice(0, kept) };
+  };
 }

@@ -3,6 +3,7 @@
  * error with momentum (Rumelhart, Hinton and Williams, 1986). Labels may be any of 0 to 255.
  */
 import { createRandom, type Random, shuffled } from "../../stats/random.ts";
+import { mean } from "../../stats/summary.ts";
 import { selectRows } from "../examples.ts";
 import type { Examples, TrainingSet } from "../learner.ts";
 import { quickSigmoid } from "./curves.ts";
@@ -51,14 +52,15 @@ class Network {
   readonly outputs: Float64Array;
   private readonly moves: Float64Array;
   private readonly hidden: Float64Array;
-  private readonly blame: Float64Array;
+  /** What the last row asks of each hidden unit's weights, for each unit of input. */
+  private readonly owed: Float64Array;
   private readonly columns: number;
 
   /** Two classes share one output, for the second. An output for the first would be its mirror image. */
   constructor(columns: number, hiddenUnits: number, classes: number) {
     this.columns = columns;
     this.hidden = new Float64Array(hiddenUnits);
-    this.blame = new Float64Array(hiddenUnits);
+    this.owed = new Float64Array(hiddenUnits);
     this.outputs = new Float64Array(classes === 2 ? 1 : classes);
     this.weights = new Float64Array(hiddenUnits * (columns + 1) + this.outputs.length * (hiddenUnits + 1));
     this.moves = new Float64Array(this.weights.length);
@@ -66,11 +68,10 @@ class Network {
 
   forward(values: Float32Array, row: number): void {
     const { weights, hidden, outputs, columns } = this;
-    const start = row * columns;
     let at = 0;
     for (let unit = 0; unit < hidden.length; unit++) {
       let sum = 0;
-      for (let column = 0; column < columns; column++) sum += weights[at++]! * values[start + column]!;
+      for (let column = 0; column < columns; column++) sum += weights[at++]! * values[row * columns + column]!;
       hidden[unit] = quickSigmoid(sum + weights[at++]!);
     }
     for (let output = 0; output < outputs.length; output++) {
@@ -80,44 +81,54 @@ class Network {
     }
   }
 
-  /** One pass over the rows, which returns their error. With a rate of 0 it only measures. */
-  pass({ features, labels, weights: rowWeights }: Weighted, rate: number, momentum: number): number {
-    const { weights, moves, hidden, blame, outputs, columns } = this;
-    const { values } = features;
-    const firstClass = outputs.length === 1 ? 1 : 0;
+  measure({ features, labels, weights }: Weighted): number {
+    const firstClass = this.outputs.length === 1 ? 1 : 0;
+    const errors = weights.map((weight, row) => {
+      this.forward(features.values, row);
+      return weight * mean(this.outputs.map((value, output) => (+(labels[row] === output + firstClass) - value) ** 2));
+    });
+    return mean(errors) / mean(weights);
+  }
+
+  /** Returns the epoch's error. The hidden layer takes each row's correction in the sweep that reads the next row. */
+  train({ features: { values }, labels, weights: rowWeights }: Weighted, rate: number, momentum: number): number {
+    const { weights, moves, hidden, owed, columns } = this;
+    const units = hidden.length;
+    const outputs = this.outputs.length;
+    const firstClass = outputs === 1 ? 1 : 0;
     // A shared output passes back the blame of both of the outputs that it stands for.
     const mirrored = firstClass + 1;
     let squares = 0;
-    let mass = 0;
-    for (let row = 0; row < labels.length; row++) {
-      this.forward(values, row);
-      const rowWeight = rowWeights[row]!;
-      mass += rowWeight;
-      let at = hidden.length * (columns + 1);
-      for (let output = 0; output < outputs.length; output++) {
-        const value = outputs[output]!;
-        const error = +(labels[row] === output + firstClass) - value;
-        squares += rowWeight * error * error;
-        if (rate === 0) continue;
-        const delta = rate * rowWeight * error * (value * (1 - value));
-        for (let unit = 0; unit < hidden.length; unit++, at++) {
-          blame[unit] = (output === 0 ? 0 : blame[unit]!) + delta * weights[at]!;
-          weights[at]! += moves[at] = delta * hidden[unit]! + momentum * moves[at]!;
-        }
-        weights[at]! += moves[at] = delta + momentum * moves[at]!;
-        at++;
-      }
-      if (rate === 0) continue;
-      at = 0;
-      for (let unit = 0; unit < hidden.length; unit++, at++) {
-        const delta = blame[unit]! * (mirrored * hidden[unit]! * (1 - hidden[unit]!));
+    for (let row = 0, last = labels.length - 1; row < labels.length; last = row++) {
+      const back = (last - row) * columns;
+      let at = 0;
+      for (let unit = 0; unit < units; unit++, at++) {
+        const delta = owed[unit]!;
+        owed[unit] = 0;
+        let sum = 0;
         for (let cell = row * columns, end = cell + columns; cell < end; cell++, at++) {
-          weights[at]! += moves[at] = delta * values[cell]! + momentum * moves[at]!;
+          moves[at] = delta * values[cell + back]! + momentum * moves[at]!;
+          sum += (weights[at]! += moves[at]!) * values[cell]!;
+        }
+        moves[at] = delta + momentum * moves[at]!;
+        hidden[unit] = quickSigmoid(sum + (weights[at]! += moves[at]!));
+      }
+      for (let output = 0; output < outputs; output++, at++) {
+        let sum = weights[at + units]!;
+        for (let unit = 0; unit < units; unit++) sum += weights[at + unit]! * hidden[unit]!;
+        const value = quickSigmoid(sum);
+        const error = +(labels[row] === output + firstClass) - value;
+        squares += rowWeights[row]! * error * error;
+        const delta = rate * rowWeights[row]! * error * (value * (1 - value));
+        for (let unit = 0; unit < units; unit++, at++) {
+          const level = hidden[unit]!;
+          owed[unit]! += delta * (mirrored * weights[at]! * level * (1 - level));
+          weights[at]! += moves[at] = delta * level + momentum * moves[at]!;
         }
         weights[at]! += moves[at] = delta + momentum * moves[at]!;
       }
     }
-    return squares / (mass * outputs.length);
+    return squares / (outputs * labels.length * mean(rowWeights));
   }
 }
 
@@ -146,8 +157,8 @@ function fit(data: TrainingSet, settings: PerceptronSettings, seed: number): Per
   const curve: EpochError[] = [];
   let best = { epoch: 0, error: Number.POSITIVE_INFINITY, weights: network.weights };
   for (let epoch = 0; epoch < settings.epochs; epoch++) {
-    const trainingError = network.pass(training, settings.learningRate, settings.momentum);
-    const error = validation.labels.length > 0 ? network.pass(validation, 0, 0) : null;
+    const trainingError = network.train(training, settings.learningRate, settings.momentum);
+    const error = validation.labels.length > 0 ? network.measure(validation) : null;
     curve.push({ training: trainingError, validation: error });
     if (error === null) continue;
     if (error < best.error) best = { epoch, error, weights: network.weights.slice() };

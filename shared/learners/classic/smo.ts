@@ -6,7 +6,7 @@
 import { LRUCache } from "lru-cache";
 import { selectRows } from "../examples.ts";
 import type { Matrix } from "../learner.ts";
-import { type Kernel, kernelRow } from "./kernels.ts";
+import { type Kernel, kernelRow, type SparseRow, sparseKernel } from "./kernels.ts";
 import type { Weighted } from "./preparation.ts";
 
 /**
@@ -142,35 +142,19 @@ function linearUpdater(features: Matrix): Updater {
   };
 }
 
-/** Only the rows that a kernel value reaches. A narrow radial kernel is zero for most pairs. */
-type SparseRow = { rows: Int32Array; values: Float64Array };
-
-function cachedUpdater({ rows: count, columns, values }: Matrix, kernel: Kernel): Updater {
-  const scratch = { rows: new Int32Array(count), values: new Float64Array(count) };
+function cachedUpdater(features: Matrix, kernel: Kernel): Updater {
+  const { columns, values } = features;
+  const sparseRow = sparseKernel(kernel, features);
   const cache = new LRUCache<number, SparseRow>({
     maxSize: CACHED_VALUES,
     sizeCalculation: ({ rows }) => rows.length + 1,
-    memoMethod(row) {
-      kernelRow(kernel, values.subarray(row * columns, (row + 1) * columns), values, scratch.values);
-      return withoutZeros(scratch);
-    },
+    memoMethod: (row) => sparseRow(values.subarray(row * columns, (row + 1) * columns)),
   });
   return (pulls, rows, changes) => {
     rows.forEach((row, at) => {
       if (changes[at] !== 0) subtract(pulls, cache.memo(row), changes[at]!);
     });
   };
-}
-
-function withoutZeros({ rows, values }: SparseRow): SparseRow {
-  let count = 0;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row]!;
-    rows[count] = row;
-    values[count] = value;
-    count += +(value !== 0);
-  }
-  return { rows: rows.slice(0, count), values: values.slice(0, count) };
 }
 
 function subtract(pulls: Float64Array, { rows, values }: SparseRow, times: number): void {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { InputError } from "../../domain/errors.ts";
 
 /** The paper's 23, by their names in Weka. */
 export const PAPER_LEARNERS = [
@@ -28,7 +29,7 @@ export const PAPER_LEARNERS = [
 ] as const;
 
 /** They take the `bags` representation, and no other learner does. */
-export const OWN_LEARNERS = ["BoostedTrees", "Attention"] as const;
+const OWN_LEARNERS = ["BoostedTrees", "Attention"] as const;
 
 export const LEARNERS = [...PAPER_LEARNERS, ...OWN_LEARNERS] as const;
 export type LearnerName = (typeof LEARNERS)[number];
@@ -46,7 +47,7 @@ export const REPRESENTATIONS = [
 ] as const;
 export type Representation = (typeof REPRESENTATIONS)[number];
 
-export const USUAL_LEARNERS: LearnerName[] = [
+const USUAL_LEARNERS: LearnerName[] = [
   "DecisionStump",
   "J48",
   "ZeroR",
@@ -55,7 +56,7 @@ export const USUAL_LEARNERS: LearnerName[] = [
   "Logistic",
   "BoostedTrees",
 ];
-export const USUAL_REPRESENTATIONS: Representation[] = ["flat", "flat-submitters", "simplemi", "miwrapper", "bags"];
+const USUAL_REPRESENTATIONS: Representation[] = ["flat", "flat-submitters", "simplemi", "miwrapper", "bags"];
 
 export const milOptions = z.strictObject({
   learners: z
@@ -75,3 +76,21 @@ export const milOptions = z.strictObject({
 });
 
 export type MilOptions = z.infer<typeof milOptions>;
+
+export type Grid = { learner: LearnerName; representations: Representation[] }[];
+
+/** What to run, in the order of the lists above. A learner that was asked for and cannot run is an error. */
+export function gridOf({ learners, representations, all }: MilOptions): Grid {
+  const wanted: readonly Representation[] = representations ?? (all ? REPRESENTATIONS : USUAL_REPRESENTATIONS);
+  const isOwn = (learner: LearnerName): boolean => OWN_LEARNERS.some((own) => own === learner);
+  const grid = LEARNERS.filter((learner) => (learners ?? (all ? LEARNERS : USUAL_LEARNERS)).includes(learner)).map(
+    (learner) => ({ learner, representations: wanted.filter((name) => (name === "bags") === isOwn(learner)) }),
+  );
+  const idle = grid.find((entry) => entry.representations.length === 0);
+  if (learners && idle) {
+    throw new InputError(
+      `${idle.learner} cannot run on ${wanted.join(", ")}: bags is for ${OWN_LEARNERS.join(" and ")}, and they take nothing else.`,
+    );
+  }
+  return grid.filter((entry) => entry.representations.length > 0);
+}

@@ -111,6 +111,13 @@ export function layOut(course: Course, layout: Layout): Laid {
   };
 }
 
+/** Roughly how many columns a learner sees, without laying them out. */
+export function widthOf({ names, coursework }: Course, layout: Layout): number {
+  if (layout === "miwrapper") return names.columns.length;
+  const isFlat = layout === "flat" || layout === "flat-submitters";
+  return names.columns.length * (isFlat ? coursework!.assessments : Object.keys(STATISTICS[layout]).length);
+}
+
 /** MIWrapper (Frank and Xu, 2003): an instance takes its bag's label, every bag weighs the same, and weights average 1. */
 export function asInstances({ bags, labels }: TrainingSet): TrainingSet {
   const { offsets, instances } = bags!;
