@@ -1,25 +1,48 @@
 /** Linear learners. Each replaces a missing value by its column's mean. */
+import { sigmoid } from "../../stats/log-odds.ts";
 import { createRandom, shuffled } from "../../stats/random.ts";
 import { selectRows } from "../examples.ts";
-import type { Examples, TrainingSet } from "../learner.ts";
-import { logisticRegression } from "../logistic/fit.ts";
-import type { LogisticState } from "../logistic/predict.ts";
+import type { Matrix, TrainingSet } from "../learner.ts";
+import { minimise } from "../logistic/fit.ts";
 import type { Immediate } from "./immediate.ts";
 import { relativeWeightsOf, type Scaling, scale, scalingOf, weightsOf } from "./preparation.ts";
 import { type SvmState, svm } from "./svm.ts";
 
-/** Ridge logistic regression (le Cessie and van Houwelingen, 1992). */
-export const ridgeLogistic: Immediate<{ penalty: number }, { scaling: Scaling; model: LogisticState }> = {
+/** The first coefficient is the intercept. The others belong to the columns that varied in training. */
+export type RidgeLogisticState = { scaling: Scaling; coefficients: number[] };
+
+/** Keeps the intercept finite when there is only one class. */
+const INTERCEPT_PENALTY = 1e-6;
+
+function designOf(features: Matrix, scaling: Scaling): Matrix {
+  const { rows, columns, values } = scale(features, scaling);
+  const varying = [...scaling.keys()].filter((column) => scaling[column]!.factor > 0);
+  const width = varying.length + 1;
+  const design = new Float32Array(rows * width).fill(1);
+  varying.forEach((column, at) => {
+    for (let row = 0; row < rows; row++) design[row * width + at + 1] = values[row * columns + column]!;
+  });
+  return { rows, columns: width, values: design };
+}
+
+/** Ridge logistic regression (le Cessie and van Houwelingen, 1992), with no flags for gaps and no limit on a value. */
+export const ridgeLogistic: Immediate<{ penalty: number }, RidgeLogisticState> = {
   name: "ridge-logistic",
   version: 1,
   defaults: { penalty: 1e-8 },
   fit(data, { penalty }) {
     const scaling = scalingOf(data.features, weightsOf(data), "standard");
-    const features = scale(data.features, scaling);
-    return { scaling, model: logisticRegression.fit({ ...data, features }, { penalty, tolerance: 1e-8 }) };
+    const design = designOf(data.features, scaling);
+    const ridge = new Float64Array(design.columns).fill(penalty).fill(INTERCEPT_PENALTY, 0, 1);
+    const coefficients = minimise({ design, labels: data.labels, weights: data.weights, ridge }, 1e-7);
+    return { scaling, coefficients: [...coefficients] };
   },
-  predict: ({ scaling, model }, { features }: Examples) =>
-    logisticRegression.predict(model, { features: scale(features, scaling) }),
+  predict({ scaling, coefficients }, { features }) {
+    const { rows, columns, values } = designOf(features, scaling);
+    return new Float64Array(rows).map((_, row) =>
+      sigmoid(coefficients.reduce((total, slope, column) => total + slope * values[row * columns + column]!, 0)),
+    );
+  },
 };
 
 type Descent = {

@@ -107,11 +107,14 @@ class Network {
         owed[unit] = 0;
         let sum = 0;
         for (let cell = row * columns, end = cell + columns; cell < end; cell++, at++) {
-          moves[at] = delta * values[cell + back]! + momentum * moves[at]!;
-          sum += (weights[at]! += moves[at]!) * values[cell]!;
+          const move = delta * values[cell + back]! + momentum * moves[at]!;
+          const weight = weights[at]! + move;
+          moves[at] = move;
+          weights[at] = weight;
+          sum += weight * values[cell]!;
         }
-        moves[at] = delta + momentum * moves[at]!;
-        hidden[unit] = quickSigmoid(sum + (weights[at]! += moves[at]!));
+        weights[at]! += moves[at] = delta + momentum * moves[at]!;
+        hidden[unit] = quickSigmoid(sum + weights[at]!);
       }
       for (let output = 0; output < outputs; output++, at++) {
         let sum = weights[at + units]!;
