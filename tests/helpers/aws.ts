@@ -1,16 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { promisify } from "node:util";
 import { CreateTableCommand, DynamoDBClient, waitUntilTableExists } from "@aws-sdk/client-dynamodb";
 import { S3 } from "@aws-sdk/client-s3";
 import { SQS } from "@aws-sdk/client-sqs";
-import dynalite from "dynalite";
-import { buildApp } from "fauxqs";
 import { awsPlatform } from "../../shared/platform/aws/platform.ts";
+import { close, listen, startEmulators } from "./emulators.ts";
 
-const HOST = "127.0.0.1";
 const REGION = "us-east-1";
 const ACCOUNT = "000000000000";
 const NAMES = {
@@ -22,17 +18,6 @@ const NAMES = {
 };
 
 const queueArn = (name) => `arn:aws:sqs:${REGION}:${ACCOUNT}:${name}`;
-
-async function listen(server) {
-  await once(server.listen(0, HOST), "listening");
-  return `http://${HOST}:${server.address().port}`;
-}
-
-async function close(server) {
-  const closed = promisify((done) => server.close(done))();
-  server.closeAllConnections();
-  await closed;
-}
 
 async function createTable() {
   const client = new DynamoDBClient();
@@ -70,28 +55,13 @@ function putEventsServer(route) {
   });
 }
 
-/** fauxqs keeps no versions, so this answers as S3 does for a bucket that has never had them. */
-async function listVersions(request, reply) {
-  if (!("versions" in request.query)) return;
-  const { headers, url } = request;
-  const { body } = await request.server.inject({ headers, url: url.replace(/\bversions=?/, "max-keys=1000000") });
-  const versions = body
-    .replaceAll("ListBucketResult", "ListVersionsResult")
-    .replaceAll("<Contents>", "<Version><VersionId>null</VersionId><IsLatest>true</IsLatest>")
-    .replaceAll("</Contents>", "</Version>");
-  return reply.type("application/xml").send(versions);
-}
-
 /**
  * S3, SQS, DynamoDB and EventBridge on loopback. `env` is also set on process.env until `stop`, so handlers imported
- * afterwards find them. fauxqs takes bodies of up to 11 MiB, and neither checks a POST's policy nor lists in byte order.
+ * afterwards find them.
  */
 export async function startAws(subscriptions) {
-  const fauxqs = buildApp({ logger: false, ordering: { seed: 1 } });
-  fauxqs.addHook("onRequest", listVersions);
-  const dynamo = dynalite({ createTableMs: 0 });
+  const { fauxqsUrl, dynamoUrl, stop } = await startEmulators();
   const eventBridge = putEventsServer(route);
-  const fauxqsUrl = await fauxqs.listen({ host: HOST, port: 0 });
   const env = {
     ...NAMES,
     AWS_REGION: REGION,
@@ -100,7 +70,7 @@ export async function startAws(subscriptions) {
     AWS_SECRET_ACCESS_KEY: "test",
     AWS_ENDPOINT_URL_S3: fauxqsUrl,
     AWS_ENDPOINT_URL_SQS: fauxqsUrl,
-    AWS_ENDPOINT_URL_DYNAMODB: await listen(dynamo),
+    AWS_ENDPOINT_URL_DYNAMODB: dynamoUrl,
     AWS_ENDPOINT_URL_EVENTBRIDGE: await listen(eventBridge),
   };
   const earlierEnv = { ...process.env };
@@ -172,7 +142,7 @@ export async function startAws(subscriptions) {
     },
 
     async stop() {
-      await Promise.all([fauxqs.close(), close(dynamo), close(eventBridge)]);
+      await Promise.all([stop(), close(eventBridge)]);
       for (const name of Object.keys(env)) {
         if (name in earlierEnv) process.env[name] = earlierEnv[name];
         else delete process.env[name];
