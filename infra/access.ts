@@ -1,4 +1,4 @@
-/** What each function may touch. tests/infra/as-deployed.test.ts fails on a call that is not allowed here. */
+/** What each function may touch. tests/deployed/as-deployed.test.ts fails on a call that is not allowed here. */
 import type { StageName } from "../shared/pipeline/routes.ts";
 import type { dataKeys } from "../shared/storage/keys.ts";
 import type { ResultTable } from "../shared/storage/tables.ts";
@@ -26,28 +26,42 @@ export type Access = {
 /** Changing an offering's pointer rewrites its files in the results. */
 const PROJECTION = {
   data: { revision: "read", scores: "read" },
-  results: { enrolments: "delete", bags: "delete", scores: "delete", score_history: "delete" },
+  results: { enrolments: "delete", bags: "delete", scores: "delete", score_history: "delete", grades: "delete" },
 } as const satisfies Access;
 
 export const ACCESS: Record<StageName | "api" | "trainer", Access> = {
   receive: { uploads: "read", data: { announcement: "read" }, publishes: "onwards" },
   settle: { publishes: "onwards" },
-  ingest: { uploads: "read", data: { revision: "write", report: "write" }, publishes: "onwards", largeDisk: true },
-  "build-bags": { ...PROJECTION, data: { ...PROJECTION.data, revision: "write" }, publishes: "onwards" },
+  ingest: {
+    uploads: "read",
+    data: { part: "write", revision: "write", report: "write" },
+    publishes: "onwards",
+    largeDisk: true,
+  },
+  "build-bags": { ...PROJECTION, data: { ...PROJECTION.data, part: "read", revision: "write" }, publishes: "onwards" },
   plan: { ...PROJECTION, data: { ...PROJECTION.data, model: "write" }, publishes: "in-a-cycle" },
   train: { data: { revision: "read", model: "write" }, publishes: "in-a-cycle" },
   launch: { data: { model: "read" }, jobs: true, publishes: "in-a-cycle" },
   register: { data: { model: "read" }, results: { metrics: "write" }, publishes: "in-a-cycle" },
   score: {
     data: { revision: "read", model: "read", scores: "write" },
-    results: { scores: "delete", score_history: "delete" },
+    results: { scores: "delete", score_history: "delete", grades: "delete" },
     studentRows: true,
     publishes: "onwards",
   },
   api: {
     // A presigned POST acts with its signer's rights.
     uploads: "write",
-    data: { announcement: "write", report: "read", revision: "read", model: "read", scores: "read" },
+    data: {
+      announcement: "write",
+      feed: "write",
+      answer: "write",
+      report: "read",
+      revision: "read",
+      model: "read",
+      scores: "read",
+    },
+    results: { follow_ups: "write" },
     studentRows: true,
     publishes: "onwards",
   },

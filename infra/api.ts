@@ -43,7 +43,8 @@ export class Api extends Construct {
       corsPreflight: {
         allowOrigins: [consoleOrigin],
         allowMethods: METHODS.map((method) => gateway.CorsHttpMethod[method]),
-        allowHeaders: ["authorization", "content-type"],
+        allowHeaders: ["authorization", "content-type", "idempotency-key", "if-none-match"],
+        exposeHeaders: ["content-disposition", "etag", "retry-after"],
         maxAge: Duration.hours(1),
       },
     });

@@ -7,13 +7,14 @@ import { INSTITUTION_ID } from "../shared/storage/keys.ts";
 /** API Gateway's authoriser takes 50 audiences, and the console is one. */
 const MAX_SYSTEMS = 49;
 
-const name = z.string().regex(INSTITUTION_ID, "Use up to 40 small letters, digits and hyphens");
+const name = z.string().regex(INSTITUTION_ID);
+const NAMES = "Expected an object whose keys are up to 40 small letters, digits and hyphens";
 
 const institution = z.strictObject({
   /** The first administrator, who is sent an invitation. */
   administrator: z.email().optional(),
   /** Programs that call the API, each with its role. */
-  systems: z.record(name, z.enum(ROLES)).default({}),
+  systems: z.record(name, z.enum(ROLES), NAMES).default({}),
   /** Who may copy files into the institution's prefix. If nobody is named, the account's own IAM policies decide. */
   dataOfficers: z.array(z.string().startsWith("arn:")).default([]),
   /** Who may query its results in Athena, likewise. */
@@ -21,7 +22,7 @@ const institution = z.strictObject({
 });
 
 const institutions = z
-  .record(name, institution)
+  .record(name, institution, NAMES)
   .refine(
     (all) => Object.values(all).flatMap(({ systems }) => Object.keys(systems)).length <= MAX_SYSTEMS,
     `A deployment holds at most ${MAX_SYSTEMS} systems`,
@@ -38,13 +39,22 @@ const schema = z.object({
     .regex(/^[a-z][a-z0-9-]{0,29}$/)
     .default("earlymark"),
   trainer: z.enum(["cpu", "batch", "sagemaker"]),
-  institutions: z.preprocess((value) => (typeof value === "string" ? JSON.parse(value) : value), institutions),
+  institutions: z.preprocess(parsedIfJson, institutions),
   alarmEmail: z.email().optional(),
   /** Training jobs at once, over all institutions. */
   maxJobs: z.coerce.number().int().min(1).default(1),
   /** Caps each stage, for an account whose Lambda quota is still low. SQS cannot go below 2. */
   stageConcurrency: z.coerce.number().int().min(2).max(1000).optional(),
 });
+
+/** `-c` gives text. What does not parse is left for the schema to refuse. */
+function parsedIfJson(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
 
 export type Settings = z.infer<typeof schema>;
 export type InstitutionSettings = z.infer<typeof institution>;

@@ -45,7 +45,10 @@ function readS3({ method, url, headers, body }: Wire, form: FormData | undefined
   if (url.searchParams.has("versions")) return call("ListObjectVersions", on("ListBucketVersions"));
   if (url.searchParams.has("delete")) {
     const objects = [...body.toString().matchAll(/<Key>(.*?)<\/Key>(<VersionId>)?/g)];
-    return call("DeleteObjects", ...objects.map(([, each, id]) => on(id ? "DeleteObjectVersion" : "DeleteObject", each)));
+    return call(
+      "DeleteObjects",
+      ...objects.map(([, each, id]) => on(id ? "DeleteObjectVersion" : "DeleteObject", each)),
+    );
   }
   if (form || method === "PUT") {
     return call("PutObject", on("PutObject", key), ...(headers["if-match"] ? [on("GetObject", key)] : []));
@@ -62,7 +65,10 @@ export function needForAbsence({ input }: Call): Need {
 }
 
 function onTable(table: string, items: Json[]): Omit<Need, "action"> {
-  return { resource: arn("dynamodb", `table/${table}`), context: { "dynamodb:LeadingKeys": items.map(({ pk }) => pk.S) } };
+  return {
+    resource: arn("dynamodb", `table/${table}`),
+    context: { "dynamodb:LeadingKeys": items.map(({ pk }) => pk.S) },
+  };
 }
 
 /** A need's action is the operation's own unless it names another. */
@@ -72,7 +78,10 @@ const RESOURCES: Record<string, (input: Json) => (Omit<Need, "action"> | Need)[]
   "dynamodb:Query": (input) => [onTable(input.TableName, [{ pk: input.ExpressionAttributeValues[":pk"] }])],
   "dynamodb:BatchWriteItem": ({ RequestItems }) =>
     Object.entries<Json[]>(RequestItems).map(([table, writes]) =>
-      onTable(table, writes.map((write) => write.PutRequest?.Item ?? write.DeleteRequest.Key)),
+      onTable(
+        table,
+        writes.map((write) => write.PutRequest?.Item ?? write.DeleteRequest.Key),
+      ),
     ),
   "events:PutEvents": ({ Entries }) =>
     Entries.map((entry: Json) => ({ resource: arn("events", `event-bus/${entry.EventBusName}`) })),
@@ -88,11 +97,17 @@ const RESOURCES: Record<string, (input: Json) => (Omit<Need, "action"> | Need)[]
 
 function readJsonCall(service: string, { url, headers, body }: Wire): Reading {
   // Batch names the operation in its path, in small letters.
-  const name = String(headers["x-amz-target"] ?? url.pathname).split(/[./]/).at(-1);
+  const name = String(headers["x-amz-target"] ?? url.pathname)
+    .split(/[./]/)
+    .at(-1);
   const action = Object.keys(RESOURCES).find((known) => known.toLowerCase() === `${service}:${name}`.toLowerCase());
   if (action === undefined) throw new Error(`Add ${service}:${name} to tests/deployed/calls.ts.`);
   const input = JSON.parse(body.toString());
-  return { operation: action.split(":")[1]!, input, needs: RESOURCES[action]!(input).map((need) => ({ action, ...need })) };
+  return {
+    operation: action.split(":")[1]!,
+    input,
+    needs: RESOURCES[action]!(input).map((need) => ({ action, ...need })),
+  };
 }
 
 export function jsonReply(value: unknown, status = 200): Reply {

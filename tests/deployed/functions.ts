@@ -65,7 +65,9 @@ export function createFunctions(template: Template, bundled: Template, endpoint:
     runs,
     log,
     invoke(reference, event) {
-      const { name, resource, inTurn } = handlers.find(({ resource }) => [resource.ref, resource.arn].includes(reference))!;
+      const { name, resource, inTurn } = handlers.find(({ resource }) =>
+        [resource.ref, resource.arn].includes(reference),
+      )!;
       return inTurn(async () => {
         if (!children.has(name)) await start(name, resource);
         children.get(name)!.send({ event, timeoutSeconds: resource.props.Timeout });

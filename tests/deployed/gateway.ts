@@ -59,9 +59,13 @@ export async function serveApi(template: Template, functions: Functions, wire: W
     return jsonReply({ message: "Unauthorized" }, 401);
   }
   const scopes: string[] = claims.scope?.split(" ") ?? [];
-  if (!scopes.some((scope) => route.AuthorizationScopes.includes(scope))) return jsonReply({ message: "Forbidden" }, 403);
+  if (!scopes.some((scope) => route.AuthorizationScopes.includes(scope)))
+    return jsonReply({ message: "Forbidden" }, 403);
 
-  const flat = Object.entries(claims).map(([name, value]) => [name, Array.isArray(value) ? `[${value.join(" ")}]` : value]);
+  const flat = Object.entries(claims).map(([name, value]) => [
+    name,
+    Array.isArray(value) ? `[${value.join(" ")}]` : value,
+  ]);
   const integration = find("ApiGatewayV2::Integration", route.Target.replace("integrations/", ""));
   const answer = await functions.invoke(integration.IntegrationUri, {
     version: integration.PayloadFormatVersion,

@@ -31,8 +31,13 @@ export function createJobs(template: Template, endpoint: () => string): Jobs {
       return jsonReply({});
     },
     ListJobs({ jobQueue, filters }) {
-      const found = submitted.filter(({ name, input }) => input.jobQueue === jobQueue && filters[0].values.includes(name));
-      const jobSummaryList = found.map(({ name, done }) => ({ jobName: name, status: done ? "SUCCEEDED" : "RUNNABLE" }));
+      const found = submitted.filter(
+        ({ name, input }) => input.jobQueue === jobQueue && filters[0].values.includes(name),
+      );
+      const jobSummaryList = found.map(({ name, done }) => ({
+        jobName: name,
+        status: done ? "SUCCEEDED" : "RUNNABLE",
+      }));
       return jsonReply({ jobSummaryList });
     },
   };
@@ -58,7 +63,10 @@ export function createJobs(template: Template, endpoint: () => string): Jobs {
       ...input.containerOverrides.environment.map(({ name, value }: Json) => [name, value]),
     ]);
     for (let part = 0; part < (input.arrayProperties?.size ?? 1); part++) {
-      await runContainer([], { ...variables, ...(input.arrayProperties && { AWS_BATCH_JOB_ARRAY_INDEX: String(part) }) });
+      await runContainer([], {
+        ...variables,
+        ...(input.arrayProperties && { AWS_BATCH_JOB_ARRAY_INDEX: String(part) }),
+      });
     }
   }
 

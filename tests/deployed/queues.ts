@@ -8,10 +8,12 @@ export type Message = { id: string; body: string; queue: Resource; deliveries: n
 export type Queues = {
   /** Every message that is on a queue, dead-letter queues included. */
   messages: Set<Message>;
-  /** Every event that was put on a bus. */
-  events: Json[];
+  /** Each message as it was at each delivery. */
+  delivered: Message[];
   publish(bus: string, source: string, type: string, detail: unknown): string;
   changeVisibility(receiptHandle: string, seconds: number): void;
+  /** What `aws sqs start-message-move-task` does. */
+  move(sourceArn: string, destinationArn: string): void;
   /** Delivers whatever falls due within this many seconds. */
   advance(seconds: number): Promise<void>;
 };
@@ -23,7 +25,7 @@ function matches(pattern: Json, value: Json): boolean {
 
 export function createQueues(template: Template, invoke: (ref: string, event: SQSEvent) => Promise<Json>): Queues {
   const messages = new Set<Message>();
-  const events: Json[] = [];
+  const delivered: Message[] = [];
   let now = 0;
   const queueAt = (arn: string): Resource => template.ofType("SQS::Queue").find((queue) => queue.arn === arn)!;
   const mappingOf = ({ queue }: Message): Resource | undefined =>
@@ -49,6 +51,7 @@ export function createQueues(template: Template, invoke: (ref: string, event: SQ
       return;
     }
     message.deliveries++;
+    delivered.push({ ...message });
     message.visibleAt = now + VisibilityTimeout;
     const { FunctionName, FunctionResponseTypes = [] } = mappingOf(message)!.props;
     const { batchItemFailures }: SQSBatchResponse = await invoke(FunctionName, { Records: [recordOf(message)] });
@@ -58,12 +61,11 @@ export function createQueues(template: Template, invoke: (ref: string, event: SQ
 
   return {
     messages,
-    events,
+    delivered,
 
     publish(bus, source, type, detail) {
       const envelope = { version: "0", id: randomUUID(), account: ACCOUNT, region: REGION, resources: [] };
       const event = { ...envelope, time: new Date().toISOString(), source, "detail-type": type, detail };
-      events.push(event);
       for (const rule of template.ofType("Events::Rule")) {
         if ((rule.props.EventBusName ?? "default") !== bus || !matches(rule.props.EventPattern, event)) continue;
         for (const queue of rule.props.Targets.map((target: Json) => queueAt(target.Arn))) {
@@ -77,6 +79,13 @@ export function createQueues(template: Template, invoke: (ref: string, event: SQ
 
     changeVisibility(receiptHandle, seconds) {
       [...messages].find(({ id }) => id === receiptHandle)!.visibleAt = now + seconds;
+    },
+
+    move(sourceArn, destinationArn) {
+      const fresh = { queue: queueAt(destinationArn), deliveries: 0, visibleAt: now };
+      for (const message of messages) {
+        if (message.queue.arn === sourceArn) Object.assign(message, fresh, { id: randomUUID() });
+      }
     },
 
     async advance(seconds) {

@@ -44,7 +44,10 @@ export async function synthesise(folder: string, context: Record<string, unknown
     "--context",
     `${name}=${typeof value === "string" ? value : JSON.stringify(value)}`,
   ]);
-  const PATH = process.env.PATH!.split(":").filter((path) => !path.includes("node_modules")).join(":");
+  const PATH = process.env
+    .PATH!.split(":")
+    .filter((path) => !path.includes("node_modules"))
+    .join(":");
   const env = { ...process.env, ...OFFLINE, PATH };
   await run("npx", ["--no", "--", "cdk", "synth", "--quiet", "--output", folder, ...settings], { cwd: ROOT, env });
   return readTemplate(folder);

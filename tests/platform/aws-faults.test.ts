@@ -1,6 +1,13 @@
 import { BatchWriteItemCommand, DynamoDBClient, GetItemCommand, QueryCommand } from "@aws-sdk/client-dynamodb";
 import { EventBridgeClient, PutEventsCommand } from "@aws-sdk/client-eventbridge";
-import { GetObjectCommand, ListObjectsV2Command, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
+import {
+  DeleteObjectsCommand,
+  GetObjectCommand,
+  ListObjectsV2Command,
+  ListObjectVersionsCommand,
+  PutObjectCommand,
+  S3Client,
+} from "@aws-sdk/client-s3";
 import { mockClient } from "aws-sdk-client-mock";
 import { build } from "esbuild";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
@@ -46,6 +53,30 @@ describe("S3", () => {
     await uploads.put("a", bytes("x"), '"etag"');
     expect(inputs(s3, PutObjectCommand).map((input) => input.IfMatch)).toEqual(['"etag"', '"etag"', '"etag"']);
     await expect(uploads.put("a", bytes("x"), '"etag"')).rejects.toThrow(ConflictError);
+  });
+
+  test("purges every page of versions and delete markers, the latest last, and retries a key that failed", async () => {
+    const s3 = mock(S3Client);
+    const version = (VersionId, IsLatest = false) => ({ Key: "a/1", VersionId, IsLatest });
+    const next = { IsTruncated: true, NextKeyMarker: "a/1", NextVersionIdMarker: "v2" };
+    s3.on(ListObjectVersionsCommand)
+      .resolvesOnce({ DeleteMarkers: [version("v3", true)], Versions: [version("v2")], ...next })
+      .resolvesOnce({ Versions: [version("v1")] });
+    s3.on(DeleteObjectsCommand)
+      .resolvesOnce({ Errors: [{ Key: "a/1", VersionId: "v1", Code: "InternalError" }] })
+      .resolves({});
+
+    await uploads.purge("a/");
+    expect(inputs(s3, ListObjectVersionsCommand)[1]).toMatchObject({ KeyMarker: "a/1", VersionIdMarker: "v2" });
+    const sent = inputs(s3, DeleteObjectsCommand).map(({ Delete }) => Delete.Objects.map((each) => each.VersionId));
+    expect(sent).toEqual([["v2", "v1"], ["v1"], ["v3"]]);
+  });
+
+  test("fails a purge that S3 refuses for one key", async () => {
+    const s3 = mock(S3Client);
+    s3.on(ListObjectVersionsCommand).resolves({ Versions: [{ Key: "a/1", VersionId: "v1" }] });
+    s3.on(DeleteObjectsCommand).resolves({ Errors: [{ Key: "a/1", VersionId: "v1", Code: "AccessDenied" }] });
+    await expect(uploads.purge("a/")).rejects.toThrow("AccessDenied");
   });
 
   test("tells its own resent write from another writer's, even of the same bytes", async () => {
