@@ -1,15 +1,17 @@
 /** What `run` and `demo` say at the end. */
 import { join } from "node:path";
-import { readStatus, type UploadReport } from "../shared/pipeline/status.ts";
+import type { ListedModel } from "../shared/audit/card.ts";
+import { readCardedModel } from "../shared/pipeline/registry.ts";
+import { readStatus, type Status, type UploadReport } from "../shared/pipeline/status.ts";
+import { riskText } from "../shared/reports/format.ts";
 import { sum } from "../shared/stats/summary.ts";
 import { offeringId } from "../shared/storage/keys.ts";
-import { readModel } from "../shared/storage/models.ts";
 import type { OfferingRecord } from "../shared/storage/records.ts";
 import { byRisk, readScoreSet } from "../shared/storage/scores.ts";
 import type { Store } from "../shared/storage/store.ts";
 import { aligned, counted, figure } from "./output.ts";
 
-const STUDENTS_SHOWN = 5;
+const ROWS_SHOWN = 5;
 const OFFERINGS_SEARCHED = 20;
 
 export async function runSummary(store: Store, folder: string, report: UploadReport): Promise<string[]> {
@@ -24,11 +26,12 @@ export async function runSummary(store: Store, folder: string, report: UploadRep
     readLine(report),
     ...outdatedLines(report, found),
     "",
-    ...(status.model_id === null ? [] : await modelLines(store, status.model_id)),
+    ...(status.model_id === null ? [] : await modelLines(store, status.model_id, status.jobs)),
     ...(status.shortfall === null ? [] : [status.shortfall]),
     ...failedJobs.map(({ deep, cause }) => `Training ${deep ? "the network " : ""}failed: ${cause}`),
     "",
     ...(await scoreLines(store, offerings)),
+    ...driftLines(offerings),
     "",
     `Parquet tables are in ${join(folder, "results", store.institution)}.`,
   ];
@@ -50,14 +53,28 @@ function outdatedLines({ accepted }: UploadReport, current: (OfferingRecord | un
     : [`The store has later data for ${counted(outdated.length, "offering")}, which stays current.`];
 }
 
-async function modelLines(store: Store, id: string): Promise<string[]> {
-  const { recipe, calibrated, trainedOn, validation, candidates } = await readModel(store, id);
+async function modelLines(store: Store, id: string, jobs: Status["jobs"]): Promise<string[]> {
+  const model = (await readCardedModel(store, id))!;
+  const { recipe, calibrated, trained_on, pinned, card } = model;
   const chosen = calibrated
-    ? `Model: ${recipe}, trained on ${counted(trainedOn.enrolments, "enrolment")} from ${trainedOn.terms.join(", ")}.`
+    ? `Model: ${recipe}, trained on ${counted(trained_on.enrolments, "enrolment")} from ${trained_on.terms.join(", ")}.`
     : `Model: ${recipe}, which is not calibrated for this institution. Trust its order more than its percentages.`;
-  if (validation === null || candidates.length === 0) return [chosen];
+  // The network's contest has every other candidate in it, so it shows how the network did even when it lost.
+  const network = pinned ? undefined : jobs.find(({ deep, state }) => deep && state === "trained");
+  const contest = network ? (await readCardedModel(store, network.model_id))! : model;
   return [
     chosen,
+    ...(pinned ? ['It is pinned, and serves until "earlymark models unpin".'] : []),
+    ...candidateLines(contest),
+    ...(network?.device ? [`The network was trained on ${network.device}.`] : []),
+    ...(card.evaluation?.has_skill === false ? [card.finding] : []),
+    `"earlymark models card" prints its card${card.cautions.length > 0 ? `, which has ${counted(card.cautions.length, "caution")}` : ""}.`,
+  ];
+}
+
+function candidateLines({ recipe, validation, candidates }: ListedModel): string[] {
+  if (validation === null || candidates.length === 0) return [];
+  return [
     `Candidates, compared on ${validation.method === "folds" ? "held-out students" : validation.term}:`,
     ...aligned([
       ["", "AUC", "calibration error", ""],
@@ -68,6 +85,15 @@ async function modelLines(store: Store, id: string): Promise<string[]> {
         each.recipe === recipe ? "won" : "",
       ]),
     ]),
+  ];
+}
+
+function driftLines(offerings: OfferingRecord[]): string[] {
+  const drifted = offerings.filter(({ scores }) => scores?.drift?.length);
+  if (drifted.length === 0) return [];
+  return [
+    `Unlike the training data, so their scores are less sure: ${counted(drifted.length, "offering")}.`,
+    ...aligned(drifted.slice(0, ROWS_SHOWN).map(({ course, scores }) => [course, scores!.drift!.join(" ")])),
   ];
 }
 
@@ -85,21 +111,16 @@ async function scoreLines(store: Store, offerings: OfferingRecord[]): Promise<st
   }));
   const neediest = sets.toSorted((a, b) => b.bands.high - a.bands.high).slice(0, OFFERINGS_SEARCHED);
   const highest = (await Promise.all(neediest.map(({ id }) => readScoreSet(store, id))))
-    .flatMap((scores) => scores.filter(({ band }) => band !== "unknown").slice(0, STUDENTS_SHOWN))
+    .flatMap((scores) => scores.filter(({ band }) => band !== "unknown").slice(0, ROWS_SHOWN))
     .sort(byRisk)
-    .slice(0, STUDENTS_SHOWN);
+    .slice(0, ROWS_SHOWN);
   const bands = inBands.map(({ band, count }) => `${count.toLocaleString("en")} ${band}`).join(", ");
   const among = neediest.length < sets.length ? ` in the ${neediest.length} offerings with most at high risk` : "";
   return [
     `Published ${counted(sum(inBands.map(({ count }) => count)), "score")} in ${counted(sets.length, "offering")}: ${bands}.`,
     ...(highest.length > 0 ? [`At highest risk${among}:`] : []),
     ...aligned(
-      highest.map(({ student_id, course, risk, reasons }) => [
-        student_id,
-        course,
-        `${Math.min(99, Math.round(risk * 100))}%`,
-        reasons[0] ?? "",
-      ]),
+      highest.map(({ student_id, course, risk, reasons }) => [student_id, course, riskText(risk), reasons[0] ?? ""]),
     ),
   ];
 }

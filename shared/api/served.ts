@@ -21,6 +21,8 @@ export const estimateSchema = z.object({
   evidence_count: z.int(),
   calibrated: z.boolean().describe("Whether the model was fitted on this institution's outcomes"),
   reasons: z.array(z.string()),
+  next_step: z.string().nullable().describe("What handing in the next item goes with: an association, not a promise"),
+  next_step_risk: probability.nullable(),
   model_id: z.string(),
 });
 
@@ -32,6 +34,8 @@ export const scoreSchema = z
     ...estimateSchema.shape,
     data_as_of: z.iso.datetime(),
     scored_at: z.iso.datetime(),
+    risk_change: z.number().nullable().describe("Since the previous as-of that was served, by one model on both dates"),
+    drift: z.boolean().nullable().describe("The offering is unlike the training data; null when that cannot be told"),
     stale: z.boolean().describe("The data is over 14 days old, or newer data has arrived"),
   })
   .openapi("Score");

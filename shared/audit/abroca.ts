@@ -13,7 +13,11 @@ export function rocOf({ rows, labels, scores }: Ranking, weights: Weights, { cou
   if (atRisk === 0 || atRisk === count) return null;
   const curve = new Float64Array(STEPS);
   const stride = (count - atRisk) / STEPS;
-  let [positives, negatives, positivesAbove, negativesAbove, step] = [0, 0, 0, 0, 0];
+  let positives = 0;
+  let negatives = 0;
+  let positivesAbove = 0;
+  let negativesAbove = 0;
+  let step = 0;
   for (let place = 0; place < rows.length; place++) {
     const weight = weights[rows[place]!]!;
     positives += weight * labels[place]!;

@@ -72,7 +72,7 @@ export function auditAccuracy(predictions: Predictions, recipe: string, seed: nu
     baselines: names.map((name, at) => ({
       recipe: name,
       auc: interval((measures) => auc(measures, at + 1)),
-      lead: interval((measures) => difference(auc(measures, 0), auc(measures, at + 1))),
+      lead: interval((measures) => difference(auc(measures, 0), auc(measures, at + 1)), -1),
     })),
   });
 

@@ -12,7 +12,9 @@ export type Totals = { count: number; atRisk: number; predicted: number };
 export type Cutoff = { risk: number; share: number };
 
 export function totalsOf({ rows, labels, scores }: Ranking, weights: Weights): Totals {
-  let [count, atRisk, predicted] = [0, 0, 0];
+  let count = 0;
+  let atRisk = 0;
+  let predicted = 0;
   for (let place = 0; place < rows.length; place++) {
     const weight = weights[rows[place]!]!;
     count += weight;
@@ -24,7 +26,8 @@ export function totalsOf({ rows, labels, scores }: Ranking, weights: Weights): T
 
 /** Students who tie for the last places share them, so the order of rows changes nothing. */
 export function cutoffFor({ rows, scores }: Ranking, weights: Weights, places: number): Cutoff {
-  let [above, tied] = [0, 0];
+  let above = 0;
+  let tied = 0;
   for (let place = 0; place < rows.length; place++) {
     tied += weights[rows[place]!]!;
     if (place + 1 < rows.length && scores[place + 1] === scores[place]) continue;
@@ -38,7 +41,8 @@ export function cutoffFor({ rows, scores }: Ranking, weights: Weights, places: n
 /** How many of the ranking's students make the list, and how many of those were at risk. */
 export function listedBy(ranking: Ranking, weights: Weights, cutoff: Cutoff): { listed: number; found: number } {
   const { rows, labels, scores } = ranking;
-  let [listed, found] = [0, 0];
+  let listed = 0;
+  let found = 0;
   for (let place = 0; place < rows.length && scores[place]! >= cutoff.risk; place++) {
     const weight = weights[rows[place]!]! * (scores[place] === cutoff.risk ? cutoff.share : 1);
     listed += weight;

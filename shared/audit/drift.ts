@@ -2,8 +2,10 @@
 import type { Bag, Cohort, CohortOnDay } from "../bags/bags.ts";
 import { compareTerms } from "../domain/offering.ts";
 import { decimal, percent } from "../reports/format.ts";
-import { type ItemProfile, profileClass } from "../risk/class-profile.ts";
-import { lengthOf, rewind, withoutActivity } from "../risk/rewind.ts";
+import { profileClass } from "../risk/class-profile.ts";
+import type { ItemProfile } from "../risk/item-profile.ts";
+import { rewind, withoutActivity } from "../risk/rewind.ts";
+import { lengthOf } from "../risk/timeline.ts";
 import { createRandom, shuffled } from "../stats/random.ts";
 import { ascending, mean, quantile, Tally } from "../stats/summary.ts";
 import { SMALLEST_GROUP } from "./held-out.ts";
@@ -115,11 +117,11 @@ function positionOf(cohort: CohortOnDay): number {
 
 function describeClass(cohort: CohortOnDay): ByMeasure<Tally> {
   const { items } = profileClass(cohort);
-  const newest = items.findLastIndex((item) => item.reached);
-  const settled = items.map((item, index) => {
+  const newest = Math.max(...items.map((item) => (item.reached ? item.recency : 0)));
+  const settled = items.map((item) => {
     const { dueDay } = item.assessment;
     // In a gradebook, the blanks of the newest column may be unmarked work however long ago it was due.
-    const mayBeFilling = index === newest && !item.dated;
+    const mayBeFilling = item.recency === newest && !item.dated;
     return item.reached && !mayBeFilling && !(dueDay !== null && dueDay > cohort.asOfDay - SETTLING_DAYS) ? item : null;
   });
   return byMeasure((name) => {

@@ -3,7 +3,7 @@ import { compareText, PROTECTED_ATTRIBUTES } from "../domain/offering.ts";
 import { difference, type Interval, onceEach, type Weights } from "../stats/bootstrap.ts";
 import { ratio } from "../stats/confusion.ts";
 import { aucOf, type Ranking, rank } from "../stats/ranking.ts";
-import { ascending, quantile, sum, Tally } from "../stats/summary.ts";
+import { ascending, mean, quantile, sum } from "../stats/summary.ts";
 import { absoluteArea, type Curve, gapBetween, rocOf } from "./abroca.ts";
 import { type Cutoff, cutoffFor, listedBy, totalsOf } from "./capacity.ts";
 import { type Group, publishableGroups } from "./groups.ts";
@@ -12,7 +12,7 @@ import { type Resampled, resample } from "./resampling.ts";
 
 /** A gap from the reference group is flagged only if it is at least this wide. */
 export const WIDE_GAPS = { auc: 0.05, calibration: 0.05, missed_rate: 0.1, abroca: 0.05 };
-/** It must also be this many standard errors: an audit makes about a hundred comparisons, and chance should pass none. */
+/** It must also be this many times its usual error: an audit makes about a hundred comparisons, and chance should pass none. */
 export const CLEAR_GAP = 3.5;
 
 const FLAGGED_SHARE = 0.2;
@@ -116,7 +116,9 @@ function auditGroup(
   };
   const canCompare = (rate: Rate) => own !== reference && canShow(own, rate) && canShow(reference, rate);
   const shown = (rate: Rate) =>
-    canShow(own, rate) ? sample.interval((measures) => own.of(measures)[rate]) : NOT_SHOWN;
+    canShow(own, rate)
+      ? sample.interval((measures) => own.of(measures)[rate], rate === "calibration" ? -1 : 0)
+      : NOT_SHOWN;
 
   const gaps = (["auc", "calibration", "missed_rate"] as const).filter(canCompare).map((measure) => {
     const gapIn = (measures: Sample["actual"]) =>
@@ -148,12 +150,10 @@ function abrocaOf(sample: Sample, own: Member, reference: Member): { gap: number
   const gapIn = (measures: Sample["actual"]) => gapBetween(own.of(measures).roc, reference.of(measures).roc);
   const actual = gapIn(sample.actual);
   const moves = sample.draws.flatMap((draw) => absoluteArea(gapBetween(gapIn(draw), actual)) ?? []);
-  const noise = new Tally();
-  for (const move of moves) noise.add(move);
   const [area, margin] = [absoluteArea(actual)!, quantile(ascending(moves), 0.95)];
   return {
     gap: area,
-    chance: noise.mean + CLEAR_GAP * noise.spread,
+    chance: CLEAR_GAP * mean(moves),
     interval: { value: area, low: Math.max(0, area - margin), high: Math.min(1, area + margin) },
   };
 }

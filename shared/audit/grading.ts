@@ -4,6 +4,7 @@ import type { Score } from "../domain/score.ts";
 import { ratio } from "../stats/confusion.ts";
 import { type Metrics, measure } from "../stats/metrics.ts";
 import { sum } from "../stats/summary.ts";
+import { SMALLEST_GROUP } from "./held-out.ts";
 
 /** One offering's scores as served at one as-of. `n` counts the students with an outcome, and so do the other counts. */
 export type Grade = Pick<Score, "course" | "term" | "as_of_day" | "data_as_of" | "model_id"> &
@@ -48,14 +49,14 @@ export function gradeScores(scores: Score[], enrolments: Pick<Enrolment, "studen
   };
 }
 
-/** Oldest first. */
+/** Oldest first, without those of under ten students. */
 export function summariseGrades(grades: Grade[]): ServedRecord[] {
   const asOf = ({ as_of_day, data_as_of }: Grade) =>
     as_of_day === null ? data_as_of.slice(0, 10) : `day ${as_of_day}`;
   const inOrder = grades.toSorted(
     (a, b) => compareText(a.data_as_of, b.data_as_of) || (a.as_of_day ?? 0) - (b.as_of_day ?? 0),
   );
-  return [...Map.groupBy(inOrder, (grade) => `${asOf(grade)} ${grade.term}`).values()].map((group) => {
+  const records = [...Map.groupBy(inOrder, (grade) => `${asOf(grade)} ${grade.term}`).values()].map((group) => {
     const total = (of: (grade: Grade) => number) => sum(group.map(of));
     const [n, atRisk, found] = [total((g) => g.n), total((g) => g.at_risk), total((g) => g.at_risk_in_high_band)];
     const [ranked, high] = [total((g) => (g.auc === null ? 0 : g.n)), total((g) => g.in_high_band)];
@@ -72,4 +73,5 @@ export function summariseGrades(grades: Grade[]): ServedRecord[] {
       high_band_recall: ratio(found, atRisk),
     };
   });
+  return records.filter(({ n }) => n >= SMALLEST_GROUP);
 }

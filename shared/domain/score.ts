@@ -30,7 +30,7 @@ export type Score = Estimate & {
   model_id: string;
   scored_at: string;
   /** Since the previous served as-of, by the current model on both dates. */
-  risk_change?: number | null;
+  risk_change: number | null;
   /** Whether the offering is unlike the model's training data. Null when that cannot be told. */
-  drift?: boolean | null;
+  drift: boolean | null;
 };

@@ -1,6 +1,8 @@
-import type { ModelRecord } from "../storage/model-records.ts";
+import type { ModelRecord, Serving } from "../storage/model-records.ts";
 import type { Store } from "../storage/store.ts";
 import { emit } from "./stage.ts";
+
+const MOST_ROLLBACKS = 20;
 
 export function changeModel(
   store: Store,
@@ -23,4 +25,11 @@ export async function failModel(store: Store, id: string, cause: string): Promis
     isUnderWay(model) ? { ...model, state: "failed", lease: null, cause, endedAt: new Date().toISOString() } : model,
   );
   await emit(store, [{ type: "training-ended", detail: { institution: store.institution, model: id } }]);
+}
+
+/** What `earlier` becomes once `next` serves. */
+export function servedBefore(next: string | null, { model, earlier }: Pick<Serving, "model" | "earlier">): string[] {
+  const served = model === null ? earlier : [...earlier, model];
+  const place = served.indexOf(next ?? "");
+  return (place === -1 ? served : served.slice(0, place)).slice(-MOST_ROLLBACKS);
 }

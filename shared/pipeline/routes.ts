@@ -16,6 +16,7 @@ export type Events = {
   "job-due": OfModel;
   "model-written": OfModel;
   "training-ended": OfModel;
+  "pin-changed": { institution: string };
   "scoring-due": { institution: string; course: string; term: string };
   /** Other systems may subscribe to this one. */
   "scores-published": { institution: string; course: string; term: string };
@@ -38,7 +39,7 @@ export const ROUTES = {
   settle: { on: ["upload-changed"], delaySeconds: { aws: 120, local: 2 }, timeoutSeconds: 30, memoryMb: 512 },
   ingest: { on: ["upload-complete"], timeoutSeconds: 900, memoryMb: 3008 },
   "build-bags": { on: ["offering-ingested"], timeoutSeconds: 120, memoryMb: 1769 },
-  plan: { on: ["upload-built", "training-ended"], timeoutSeconds: 60, memoryMb: 512 },
+  plan: { on: ["upload-built", "training-ended", "pin-changed"], timeoutSeconds: 60, memoryMb: 512 },
   train: { on: ["training-due"], timeoutSeconds: 900, memoryMb: 3008 },
   launch: { on: ["job-due"], delaySeconds: { aws: 60, local: 1 }, timeoutSeconds: 30, memoryMb: 512 },
   register: { on: ["model-written"], timeoutSeconds: 60, memoryMb: 512 },

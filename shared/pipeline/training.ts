@@ -1,10 +1,12 @@
 import pLimit from "p-limit";
+import { driftReferenceOf } from "../audit/drift.ts";
+import { evaluate } from "../audit/evaluation.ts";
 import type { Challenger } from "../risk/challenger.ts";
-import { trainRiskModel } from "../risk/train.ts";
+import { trainAndValidate } from "../risk/train.ts";
 import { dataKeys } from "../storage/keys.ts";
 import type { ModelRecord } from "../storage/model-records.ts";
-import type { TrainingSet } from "../storage/models.ts";
-import { encodeJson, putOnce, readJson } from "../storage/objects.ts";
+import { readModel, readTrainingSet } from "../storage/models.ts";
+import { encodeJson, putOnce } from "../storage/objects.ts";
 import { readCohort } from "../storage/revisions.ts";
 import type { Store } from "../storage/store.ts";
 import { changeModel } from "./models.ts";
@@ -21,31 +23,41 @@ export type Trainer = {
   trainedWith?: ModelRecord["trainedWith"];
 };
 
-/** Trains a planned model, in a function or in a job. It does nothing while another trainer holds the lease. */
+/**
+ * Trains a planned model, in a function or in a job, and then audits it. It does nothing while another trainer holds
+ * the lease. Held-out predictions are never stored, so a retry that finds a model but no audit trains again for them.
+ */
 export async function trainModel(store: Store, id: string, trainer: Trainer): Promise<void> {
-  const { institution } = store;
-  const { lease, progress, challenger, trainedWith = null } = trainer;
-  const modelKey = dataKeys.model(institution, id, "model.json");
+  const { institution, data } = store;
+  const { progress, challenger } = trainer;
+  const keyOf = (file: Parameters<typeof dataKeys.model>[2]) => dataKeys.model(institution, id, file);
+  const announce = () => emit(store, [{ type: "model-written", detail: { institution, model: id } }]);
 
-  if (!(await store.data.head(modelKey))) {
-    const claimed = await changeModel(store, id, (model) =>
-      model.state !== "trained" && (model.lease ?? lease) === lease
-        ? { ...model, state: "training", lease, cause: null, trainedWith }
-        : model,
-    );
-    if (claimed.lease !== lease) return;
+  const isWritten = (await data.head(keyOf("model.json"))) !== undefined;
+  if (isWritten) await announce();
+  if (isWritten ? await data.head(keyOf("evaluation.json")) : !(await claim(store, id, trainer))) return;
 
-    const { revisions, seed } = await readJson<TrainingSet>(
-      store.data,
-      dataKeys.model(institution, id, "training-set.json"),
-    );
-    progress(`Reading ${revisions.length} finished offerings`);
-    const history = await pLimit(READS_AT_ONCE).map(revisions, (revision) => readCohort(store, revision));
-    await putOnce(
-      store.data,
-      modelKey,
-      encodeJson(await trainRiskModel(history, { seed, challenger, onProgress: progress })),
-    );
+  const { offerings, seed } = await readTrainingSet(store, id);
+  progress(`Reading ${offerings.length} finished offerings`);
+  const history = await pLimit(READS_AT_ONCE).map(offerings, ({ revision }) => readCohort(store, revision));
+  const { model, heldOut } = await trainAndValidate(history, { seed, challenger, onProgress: progress });
+  if (!isWritten) {
+    await putOnce(data, keyOf("reference.json"), encodeJson(driftReferenceOf(history, seed)));
+    await putOnce(data, keyOf("model.json"), encodeJson(model));
+    await announce();
   }
-  await emit(store, [{ type: "model-written", detail: { institution, model: id } }]);
+
+  progress("Auditing the model");
+  // A GPU need not repeat itself exactly, and the audit must be of the recipe that serves.
+  const { recipe } = isWritten ? await readModel(store, id) : model;
+  await putOnce(data, keyOf("evaluation.json"), encodeJson(evaluate(heldOut, recipe, seed)));
+}
+
+async function claim(store: Store, id: string, { lease, trainedWith = null }: Trainer): Promise<boolean> {
+  const claimed = await changeModel(store, id, (model) =>
+    model.state !== "trained" && (model.lease ?? lease) === lease
+      ? { ...model, state: "training", lease, cause: null, trainedWith }
+      : model,
+  );
+  return claimed.lease === lease;
 }

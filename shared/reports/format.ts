@@ -12,6 +12,11 @@ export function percent(share: number | null, digits = 0): string {
   return share === null || Number.isNaN(share) ? UNDEFINED : `${decimal(100 * share, digits)}%`;
 }
 
+/** No student's outcome is certain, so a risk is never shown as 0% or 100%. */
+export function riskText(risk: number): string {
+  return percent(Math.min(0.99, Math.max(0.01, risk)));
+}
+
 export function whole(count: number | null): string {
   return count === null ? UNDEFINED : Math.round(count).toLocaleString("en");
 }

@@ -32,6 +32,7 @@ th, td { padding: 0.4rem 0.6rem; border-bottom: 1px solid var(--rule); text-alig
 thead th { border-bottom: 2px solid var(--ink); vertical-align: bottom; }
 tbody th { font-weight: 500; }
 td small { color: var(--quiet); font-size: 0.75rem; }
+.flag { color: var(--caution); }
 .number { text-align: right; }
 td.number { white-space: nowrap; }
 figure { margin: 1.5rem 0; }

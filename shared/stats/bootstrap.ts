@@ -51,7 +51,7 @@ function redraw(draws: Int32Array, random: () => number, groupOf: Int32Array, we
 }
 
 /** Resamples on which the statistic is undefined are left out; if most are, so is the interval. */
-export function intervalOf(value: number | null, resampled: (number | null)[]): Interval {
+function intervalOf(value: number | null, resampled: (number | null)[]): Interval {
   const sorted = ascending(resampled.filter((each) => each !== null));
   if (value === null || 2 * sorted.length <= resampled.length) return { value, low: null, high: null };
   return { value, low: quantile(sorted, 0.025), high: quantile(sorted, 0.975) };

@@ -25,7 +25,11 @@ export function rankingOf(order: number[], labels: ArrayLike<number>, scores: Ar
 }
 
 export function aucOf({ rows, labels, scores }: Ranking, weights: Weights): number | null {
-  let [positives, negatives, positivesAbove, negativesAbove, doubleWins] = [0, 0, 0, 0, 0];
+  let positives = 0;
+  let negatives = 0;
+  let positivesAbove = 0;
+  let negativesAbove = 0;
+  let doubleWins = 0;
   for (let place = 0; place < rows.length; place++) {
     const weight = weights[rows[place]!]!;
     positives += weight * labels[place]!;
@@ -41,7 +45,8 @@ export function aucOf({ rows, labels, scores }: Ranking, weights: Weights): numb
 /** The calibration error over ten equal-count bins, as `measure` gives it for the rows repeated by their weights. */
 export function eceOf(ranking: Ranking, weights: Weights): number | null {
   const bins = reliabilityOf(ranking, weights);
-  let [gap, total] = [0, 0];
+  let gap = 0;
+  let total = 0;
   for (const { count, predicted, observed } of bins) {
     gap += count * Math.abs(predicted - observed);
     total += count;
@@ -60,23 +65,28 @@ export function reliabilityOf({ rows, labels, scores }: Ranking, weights: Weight
     predicted: 0,
     observed: 0,
   }));
-  let [bin, filled, tied, positives] = [0, 0, 0, 0];
-  for (let place = rows.length - 1; place >= 0; place--) {
-    tied += weights[rows[place]!]!;
-    positives += weights[rows[place]!]! * labels[place]!;
-    if (place > 0 && scores[place - 1] === scores[place]) continue;
-    for (let left = tied; left > 0; ) {
-      const into = bins[bin]!;
-      const taken = Math.min(left, into.count - filled);
-      into.predicted += (taken * scores[place]!) / into.count;
-      into.observed += (taken * positives) / tied / into.count;
-      left -= taken;
-      filled += taken;
-      if (filled < into.count) continue;
-      bin++;
-      filled = 0;
+  let place = rows.length - 1;
+  // What is left of the run of equal scores that is being dealt out.
+  let tied = 0;
+  let positives = 0;
+  for (const bin of bins) {
+    let predicted = 0;
+    let observed = 0;
+    for (let room = bin.count; room > 0; ) {
+      for (; tied === 0 || (place >= 0 && scores[place] === scores[place + 1]); place--) {
+        tied += weights[rows[place]!]!;
+        positives += weights[rows[place]!]! * labels[place]!;
+      }
+      const taken = Math.min(tied, room);
+      const takenPositives = taken === tied ? positives : (positives * taken) / tied;
+      predicted += taken * scores[place + 1]!;
+      observed += takenPositives;
+      positives -= takenPositives;
+      tied -= taken;
+      room -= taken;
     }
-    tied = positives = 0;
+    bin.predicted = predicted / bin.count;
+    bin.observed = observed / bin.count;
   }
   return bins;
 }

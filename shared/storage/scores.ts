@@ -19,11 +19,17 @@ export function byRisk(a: Score, b: Score): number {
   return b.risk - a.risk || compareText(a.student_id, b.student_id);
 }
 
-/** Of two workers that race, the first sets `scored_at` for both. */
-export async function writeScoreSet(store: Store, scoreSet: string, fresh: Score[]): Promise<void> {
+/** Of two workers that race, the first sets `scored_at` for both. Ids that are row numbers join no student's history. */
+export async function writeScoreSet(
+  store: Store,
+  scoreSet: string,
+  fresh: Score[],
+  { numbered = false } = {},
+): Promise<void> {
   const ranked = fresh.toSorted(byRisk);
   const key = dataKeys.scores(store.institution, scoreSet);
   const first = await putOnce(store.data, key, encodeParquet(RESULT_TABLES.scores, ranked));
+  if (numbered) return;
   const scores = first ? ranked : await readScoreSet(store, scoreSet);
   await store.table.putMany(
     scores.map((score) => ({

@@ -21,6 +21,10 @@ const SCORE = {
   reasons: { list: "string" },
   model_id: "string",
   scored_at: "timestamp",
+  risk_change: "double",
+  drift: "boolean",
+  next_step: "string",
+  next_step_risk: "double",
 } as const;
 
 const ENROLMENT = {

@@ -1,10 +1,8 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import { compareText } from "../../domain/offering.ts";
-import { kindOf, SOURCE_KINDS } from "../../pipeline/source.ts";
-import { UNFITTED_MODEL } from "../../risk/model.ts";
-import type { ModelSummary } from "../../storage/model-records.ts";
-import { UNFITTED_MODEL_ID } from "../../storage/models.ts";
-import { CURRENT } from "../../storage/records.ts";
+import type { CardedModel } from "../../audit/card.ts";
+import { listModels, pinModel, readCardedModel, rollBack, unpinModel } from "../../pipeline/registry.ts";
+import { SOURCE_KINDS } from "../../pipeline/source.ts";
+import { PAGE_POLICY } from "../../reports/page.ts";
 import type { Store } from "../../storage/store.ts";
 import { pageAfter, pageOf, pageQuery } from "../paging.ts";
 import { ApiError } from "../problem.ts";
@@ -15,23 +13,47 @@ const metrics = { auc: z.number().nullable(), brier: z.number().nullable(), ece:
 const modelSchema = z
   .object({
     id: z.string(),
-    promoted: z.boolean(),
+    promoted: z.boolean().describe("Whether it serves now"),
+    pinned: z.boolean(),
     source: z.enum(SOURCE_KINDS),
     recipe: z.string().describe("The candidate that won"),
     calibrated: z.boolean(),
     trained_at: z.iso.datetime().nullable(),
     trained_on: z.object({ terms: z.array(z.string()), enrolments: z.int() }),
     trained_with: z.object({ backend: z.string(), device: z.string() }).nullable().describe("For the network"),
-    validation: z.object({ method: z.enum(["latest-term", "folds"]), term: z.string() }).nullable(),
+    validation: z
+      .object({ method: z.enum(["latest-term", "folds"]), term: z.string(), rewound_by_column: z.boolean() })
+      .nullable(),
     candidates: z.array(
-      z.object({ recipe: z.string(), ...metrics, by_day: z.array(z.object({ day: z.int(), n: z.int(), ...metrics })) }),
+      z.object({
+        recipe: z.string(),
+        verdict: z.string().describe("Why it won or lost"),
+        ...metrics,
+        by_day: z.array(z.object({ day: z.int(), n: z.int(), ...metrics })),
+      }),
     ),
   })
   .openapi("Model");
 
-type ApiModel = z.infer<typeof modelSchema>;
+export type ApiModel = z.infer<typeof modelSchema>;
 
-const listModels = createRoute({
+const cardSchema = z
+  .object({
+    finding: z.string(),
+    cautions: z.array(z.string()),
+    limits: z.array(z.string()),
+    credit: z.string().nullable().describe("The outside data that went into it"),
+    lineage: z.object({ seed: z.int(), offerings: z.array(z.object({})) }).nullable(),
+    evaluation: z.object({ has_skill: z.boolean() }).nullable().describe("Accuracy and fairness on held-out students"),
+    served: z.array(z.object({})).describe("How the scores that it served turned out"),
+  })
+  .openapi("ModelCard", { description: "docs/model-cards.md lists the fields of each part" });
+
+const pinSchema = z.object({ model_id: z.string().nullable() }).openapi("Pin");
+const byId = z.object({ id: z.string().max(100) });
+const PINNED = { 202: json("The pin. Running offerings are scored again shortly", pinSchema), ...PROBLEMS };
+
+const list = createRoute({
   method: "get",
   path: "/v1/models",
   summary: "List trained models",
@@ -40,56 +62,89 @@ const listModels = createRoute({
   responses: { 200: json("Newest first", pageOf(modelSchema)), ...PROBLEMS },
 });
 
-const getModel = createRoute({
+const get = createRoute({
   method: "get",
   path: "/v1/models/{id}",
-  summary: "Get a model's metrics",
+  summary: "Get a model's metrics and card",
   ...needs("reader"),
-  request: { params: z.object({ id: z.string() }) },
-  responses: { 200: json("The model", modelSchema), ...PROBLEMS },
+  request: { params: byId },
+  responses: { 200: json("The model", modelSchema.extend({ card: cardSchema })), ...PROBLEMS },
+});
+
+const getPage = createRoute({
+  method: "get",
+  path: "/v1/models/{id}/card",
+  summary: "Get a model's card as a page",
+  ...needs("reader"),
+  request: { params: byId },
+  responses: {
+    200: { description: "One self-contained file", content: { "text/html": { schema: z.string() } } },
+    ...PROBLEMS,
+  },
+});
+
+const pin = createRoute({
+  method: "post",
+  path: "/v1/models/{id}/pin",
+  summary: "Serve this model until it is unpinned",
+  ...needs("admin"),
+  request: { params: byId },
+  responses: PINNED,
+});
+
+const unpin = createRoute({
+  method: "post",
+  path: "/v1/models/unpin",
+  summary: "Serve the model that the data calls for",
+  ...needs("admin"),
+  responses: PINNED,
+});
+
+const rollback = createRoute({
+  method: "post",
+  path: "/v1/models/rollback",
+  summary: "Pin the model that served before this one",
+  ...needs("admin"),
+  responses: PINNED,
 });
 
 export function modelRoutes(api: Api): void {
-  api.openapi(listModels, async (context) => {
-    const models = await readModels(context.var.store);
+  api.openapi(list, async (context) => {
+    const models = await listModels(context.var.store);
     return context.json(
       pageAfter(models, ({ id }) => id, context.req.valid("query")),
       200,
     );
   });
 
-  api.openapi(getModel, async (context) => {
-    const model = (await readModels(context.var.store)).find(({ id }) => id === context.req.valid("param").id);
-    if (model === undefined) throw new ApiError(404, "There is no such model. GET /v1/models lists them.");
-    return context.json(model, 200);
+  api.openapi(get, async (context) => context.json(await find(context.var.store, context.req.valid("param").id), 200));
+
+  api.openapi(getPage, async (context) => {
+    const model = await find(context.var.store, context.req.valid("param").id);
+    const { cardPage } = await import("../../reports/card-page.ts");
+    return context.html(cardPage(model), 200, { "content-security-policy": PAGE_POLICY });
   });
+
+  api.openapi(pin, async (context) => {
+    const { id } = context.req.valid("param");
+    if (!(await pinModel(context.var.store, id))) throw unknownModel();
+    return context.json({ model_id: id }, 202);
+  });
+
+  api.openapi(unpin, async (context) => {
+    await unpinModel(context.var.store);
+    return context.json({ model_id: null }, 202);
+  });
+
+  api.openapi(rollback, async (context) => context.json({ model_id: await rollBack(context.var.store) }, 202));
 }
 
-async function readModels({ records }: Store): Promise<ApiModel[]> {
-  const serving = await records.serving.get(CURRENT);
-  const unfitted =
-    serving?.model === UNFITTED_MODEL_ID
-      ? [{ id: serving.model, source: serving.source, endedAt: null, trainedWith: null, summary: UNFITTED_MODEL }]
-      : [];
-  const trained = (await records.models.list()).sort((a, b) => compareText(b.endedAt ?? "", a.endedAt ?? ""));
-  return [...unfitted, ...trained].flatMap(({ id, source, endedAt, trainedWith, summary }) =>
-    summary === null
-      ? []
-      : {
-          id,
-          promoted: id === serving?.model,
-          source: kindOf(source),
-          trained_at: endedAt,
-          trained_with: trainedWith,
-          ...describe(summary),
-        },
-  );
+async function find(store: Store, id: string): Promise<CardedModel> {
+  const model = await readCardedModel(store, id);
+  if (model === undefined) throw unknownModel();
+  return model;
 }
 
-function describe(
-  summary: ModelSummary,
-): Pick<ApiModel, "recipe" | "calibrated" | "trained_on" | "validation" | "candidates"> {
-  const { recipe, calibrated, trainedOn, validation } = summary;
-  const candidates = summary.candidates.map(({ byDay, ...overall }) => ({ ...overall, by_day: byDay }));
-  return { recipe, calibrated, trained_on: trainedOn, validation, candidates };
+function unknownModel(): ApiError {
+  return new ApiError(404, "There is no such model. GET /v1/models lists them.");
 }

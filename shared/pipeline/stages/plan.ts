@@ -1,12 +1,16 @@
-import { dataKeys } from "../../storage/keys.ts";
+import { dataKeys, offeringId } from "../../storage/keys.ts";
 import type { ModelRecord, Serving } from "../../storage/model-records.ts";
-import { UNFITTED_MODEL_ID } from "../../storage/models.ts";
 import { encodeJson } from "../../storage/objects.ts";
-import { CURRENT } from "../../storage/records.ts";
+import { CURRENT, type OfferingRecord } from "../../storage/records.ts";
 import type { Store } from "../../storage/store.ts";
+import { servedBefore } from "../models.ts";
 import { adoptNewestRevision } from "../offerings.ts";
-import { needsScoring, type Outlook, readOutlook } from "../outlook.ts";
+import { needsScoring, type Outlook, readOutlook, wantedGrading } from "../outlook.ts";
 import { emit, type Settings, type Stage } from "../stage.ts";
+
+type Choice = Pick<Serving, "best" | "wanted" | "shortfall">;
+
+const NOTHING_SERVED = { model: null, best: null, earlier: [], wanted: [], shortfall: null };
 
 /** Compares what should exist with what does, and asks for the difference. Which event woke it does not matter. */
 export const plan: Stage<"plan"> = {
@@ -19,6 +23,9 @@ export const plan: Stage<"plan"> = {
     for (const offering of displaced) await adoptNewestRevision(store, offering);
 
     const models = await Promise.all(serving.wanted.map((id) => store.records.models.get(id)));
+    const graded = new Map((await store.records.gradings.list()).map((grading) => [offeringId(grading), grading.id]));
+    const needsGrading = (offering: OfferingRecord) =>
+      wantedGrading(offering) !== (graded.get(offeringId(offering)) ?? null);
     await emit(store, [
       ...models
         .filter((model): model is ModelRecord => model?.state === "planned")
@@ -26,19 +33,28 @@ export const plan: Stage<"plan"> = {
           ({ id, deep }) => ({ type: deep ? "job-due" : "training-due", detail: { institution, model: id } }) as const,
         ),
       ...offerings
-        .filter((offering) => needsScoring(offering, serving))
+        .filter((offering) => needsScoring(offering, serving) || needsGrading(offering))
         .map(({ course, term }) => ({ type: "scoring-due", detail: { institution, course, term } }) as const),
     ]);
   },
 };
 
-async function promote(store: Store, { network }: Settings, current: Serving | undefined): Promise<Serving> {
+/** What serves is a function of the data, the seed and the pin. Only while training is unfinished does the past count. */
+async function promote(store: Store, settings: Settings, current: Serving | undefined): Promise<Serving> {
   const outlook = await readOutlook(store);
-  const { source, model, shortfall } = outlook;
-  const held = current?.source === source ? current : { source, model: null, wanted: [], shortfall: null };
+  const { source } = outlook;
+  const held = current?.source === source ? current : NOTHING_SERVED;
+  const { best, wanted, shortfall } = await choose(store, settings, outlook, held);
+  const pin = await store.records.pin.get(CURRENT);
+  const model = pin?.source === source ? pin.model : best;
+  return { source, model, best, earlier: servedBefore(model, held), wanted, shortfall };
+}
+
+async function choose(store: Store, { network }: Settings, outlook: Outlook, held: Choice): Promise<Choice> {
+  const { model, shortfall, fallback } = outlook;
   // More history is on its way, and its last offering will wake the planner again.
   if (outlook.building.some(({ addsHistory }) => addsHistory)) return held;
-  if (model === null) return { source, model: UNFITTED_MODEL_ID, wanted: [], shortfall };
+  if (model === null) return { best: fallback, wanted: [], shortfall };
 
   const standard = await planModel(store, outlook, model, false);
   const wantsNetwork = network === "always" || (network === "on-request" && outlook.deepRequested);
@@ -48,8 +64,7 @@ async function promote(store: Store, { network }: Settings, current: Serving | u
   const winner =
     deep?.summary && deep.summary.recipe !== standard.summary?.recipe ? deep : standard.summary ? standard : undefined;
   return {
-    source,
-    model: winner?.id ?? held.model ?? (standard.state === "failed" ? UNFITTED_MODEL_ID : null),
+    best: winner?.id ?? held.best ?? (standard.state === "failed" ? fallback : null),
     wanted: deep ? [standard.id, deep.id] : [standard.id],
     shortfall,
   };
