@@ -13,6 +13,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<Definition>]
   ["query", "Run SQL over the results", () => import("./commands/query.ts")],
   ["status", "Show uploads, jobs and failures, with their causes", () => import("./commands/status.ts")],
   ["backtest", "Train on earlier terms and measure on a later one", () => import("./commands/backtest.ts")],
+  ["study", "Run one of the five studies and write its report", () => import("./commands/study.ts")],
   ["serve", "Serve the API and console on 127.0.0.1, and watch uploads/", () => import("./commands/serve.ts")],
   ["key", "Manage API keys", () => import("./commands/key.ts")],
   ["audit", "List who read or changed students' data", () => import("./commands/audit.ts")],

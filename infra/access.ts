@@ -49,6 +49,20 @@ export const ACCESS: Record<StageName | "api" | "trainer", Access> = {
     studentRows: true,
     publishes: "onwards",
   },
+  migrate: { data: { revision: "purge" } },
+  study: {
+    data: { revision: "read", study: "purge" },
+    results: {
+      study_mil: "purge",
+      study_first_unit: "purge",
+      study_migration: "purge",
+      study_migration_students: "purge",
+      study_cohorts: "purge",
+      study_survey: "purge",
+    },
+    jobs: true,
+    publishes: "in-a-cycle",
+  },
   api: {
     // A presigned POST acts with its signer's rights.
     uploads: "write",
@@ -56,6 +70,7 @@ export const ACCESS: Record<StageName | "api" | "trainer", Access> = {
       announcement: "write",
       feed: "write",
       answer: "write",
+      study: "write",
       report: "read",
       revision: "read",
       model: "read",
@@ -65,5 +80,5 @@ export const ACCESS: Record<StageName | "api" | "trainer", Access> = {
     studentRows: true,
     publishes: "onwards",
   },
-  trainer: { data: { revision: "read", model: "delete" }, publishes: "onwards" },
+  trainer: { data: { revision: "read", model: "delete", study: "write" }, publishes: "onwards" },
 };

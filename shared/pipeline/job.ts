@@ -22,6 +22,7 @@ export type Job = {
 /** Loaded on demand, so that one kind does not pay for another's libraries. */
 const KINDS = {
   model: async () => (await import("./network-job.ts")).trainNetwork,
+  study: async () => (await import("./study-job.ts")).runStudyJob,
 } satisfies Record<string, () => Promise<(job: Job) => Promise<void>>>;
 
 const parametersSchema = z

@@ -20,6 +20,7 @@ export type Events = {
   "scoring-due": { institution: string; course: string; term: string };
   /** Other systems may subscribe to this one. */
   "scores-published": { institution: string; course: string; term: string };
+  "study-due": { institution: string; report: string };
 };
 
 export type EventType = keyof Events;
@@ -44,6 +45,8 @@ export const ROUTES = {
   launch: { on: ["job-due"], delaySeconds: { aws: 60, local: 1 }, timeoutSeconds: 30, memoryMb: 512 },
   register: { on: ["model-written"], timeoutSeconds: 60, memoryMb: 512 },
   score: { on: ["scoring-due"], timeoutSeconds: 120, memoryMb: 1769 },
+  migrate: { on: ["scores-published"], timeoutSeconds: 120, memoryMb: 1769 },
+  study: { on: ["study-due"], delaySeconds: { aws: 15, local: 0.25 }, timeoutSeconds: 900, memoryMb: 3008 },
 } as const satisfies Record<string, Route>;
 
 export type StageName = keyof typeof ROUTES;

@@ -12,6 +12,8 @@ const LOADERS: { [Name in StageName]: () => Promise<Stage<Name>> } = {
   launch: async () => (await import("./stages/launch.ts")).launch,
   register: async () => (await import("./stages/register.ts")).register,
   score: async () => (await import("./stages/score.ts")).score,
+  migrate: async () => (await import("./stages/migrate.ts")).migrate,
+  study: async () => (await import("./stages/study.ts")).study,
 };
 
 export function loadStage<Name extends StageName>(name: Name): Promise<Stage<Name>> {

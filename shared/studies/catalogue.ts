@@ -3,11 +3,17 @@ import type { z } from "zod";
 import { cohortsOptions } from "./cohorts/options.ts";
 import { firstUnitOptions } from "./first-unit/options.ts";
 import { migrationOptions } from "./migration/options.ts";
+import { milOptions } from "./mil/options.ts";
 import { surveyOptions } from "./survey/options.ts";
 
 type Entry = { summary: string; options: z.ZodObject; reads: "offerings" | "table" };
 
 export const STUDIES = {
+  mil: {
+    summary: "Which representation of coursework best tells who passes, over 25 learners",
+    options: milOptions,
+    reads: "offerings",
+  },
   "first-unit": {
     summary: "How well the first unit's mark predicts failing, and the cut-off that it implies",
     options: firstUnitOptions,

@@ -3,7 +3,7 @@ import * as Plot from "@observablehq/plot";
 import { chart, GREY, PALETTE } from "../../reports/chart.ts";
 import { orderedColours } from "../colours.ts";
 import type { Consistency } from "./consistency.ts";
-import type { Migration, Step, StudentPath } from "./types.ts";
+import type { Migration, Step, StudentRow } from "./shapes.ts";
 
 const NODE_WIDTH = 0.07;
 /** Between clusters in the flow diagram, as a share of the class. */
@@ -127,7 +127,7 @@ export function flowChart({ steps }: Migration): Plot.PlotOptions {
 /** Students by running mean and deviation, in a panel for each of the given steps. */
 export function clustersChart(
   { steps, out_of: outOf }: Migration,
-  students: StudentPath[],
+  students: StudentRow[],
   shown: number[],
 ): Plot.PlotOptions {
   const across = Math.min(3, shown.length);
@@ -189,7 +189,7 @@ export function clustersChart(
 /** The latest clusters by programme, as counts or as shares of each programme. Null without two programmes. */
 export function programmesChart(
   { steps }: Migration,
-  students: StudentPath[],
+  students: StudentRow[],
   as: "counts" | "shares",
 ): Plot.PlotOptions | null {
   const placed = students.flatMap(({ programme, final_cluster, clusters }) => {

@@ -2,18 +2,15 @@
 import type { Findings, StudyRow } from "../study.ts";
 import type { Consistency } from "./consistency.ts";
 import { migrationFinding } from "./moves.ts";
-import type { Migration, StudentPath } from "./types.ts";
+import type { Migration, StudentRow } from "./shapes.ts";
 
-export type Traced = { migration: Migration; students: StudentPath[] };
+export type Traced = { migration: Migration; students: StudentRow[] };
 export type Details = { migrations: Migration[]; consistency: Consistency[]; leftOut: string[] };
 export type MigrationFindings = Findings<"study_migration", Details>;
-export type StudentRow = StudentPath & { course: string; term: string };
 
 export function migrationFindings(traced: Traced[], consistency: Consistency[], leftOut: string[]): MigrationFindings {
   const migrations = traced.map(({ migration }) => migration);
-  const students = traced.flatMap(({ migration: { course, term }, students }) =>
-    students.map((path) => ({ course, term, ...path })),
-  );
+  const students = traced.flatMap((each) => each.students);
   return {
     finding: migrationFinding(migrations),
     results: migrations.flatMap(rowsOf),
@@ -21,10 +18,6 @@ export function migrationFindings(traced: Traced[], consistency: Consistency[], 
     // Parquet's lists hold nulls, though the row type does not say so.
     tables: { study_migration_students: students as StudyRow<"study_migration_students">[] },
   };
-}
-
-export function studentsIn({ tables }: Pick<Findings, "tables">): StudentRow[] {
-  return (tables?.study_migration_students ?? []) as StudentRow[];
 }
 
 /** A row for each cluster at each step. The ranking at the end of term has no step number, and no moves. */

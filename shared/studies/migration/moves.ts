@@ -2,13 +2,13 @@
 import { decimal, whole } from "../../reports/format.ts";
 import { rounded } from "../marksheet.ts";
 import type { Fit, Fits } from "./clustering.ts";
+import type { Flow, Migration, Step, StudentRow } from "./shapes.ts";
 import type { Trajectories } from "./trajectories.ts";
-import type { Flow, Migration, Step, StudentPath } from "./types.ts";
 
 /** In an array of cluster numbers, for a student who is in none. */
 const NONE = 0;
 
-export function traceMoves(trajectories: Trajectories, fits: Fits): { migration: Migration; students: StudentPath[] } {
+export function traceMoves(trajectories: Trajectories, fits: Fits): { migration: Migration; students: StudentRow[] } {
   const { course, term, outOf, assessments, positions, studentIds, programmes } = trajectories;
   const all = fits.final ? [...fits.steps, fits.final] : fits.steps;
   const numbers = all.map((fit, step) => assign(positions[step] ?? positions.at(-1)!, fit));
@@ -16,7 +16,7 @@ export function traceMoves(trajectories: Trajectories, fits: Fits): { migration:
   const latest = positions.length - 1;
   const [lowest, secondLowest] = (steps[latest]?.clusters ?? []).slice(0, -1).map(({ cluster }) => cluster);
 
-  const students = studentIds.map((student_id, student): StudentPath => {
+  const students = studentIds.map((student_id, student): StudentRow => {
     const along = (axis: number) => positions.map((step) => orNull(step[2 * student + axis]!));
     const [means, clusters] = [along(0), positions.map((_, step) => numbers[step]![student] || null)];
     const [before, now] = [clusters[latest - 1], clusters[latest]];
@@ -24,6 +24,8 @@ export function traceMoves(trajectories: Trajectories, fits: Fits): { migration:
     // Clusters are drawn afresh each time, so a student can drop a cluster without having done worse.
     const isFalling = move === "down" && now === secondLowest && means[latest]! < means[latest - 1]!;
     return {
+      course,
+      term,
       student_id,
       programme: programmes[student]!,
       means,
@@ -35,7 +37,7 @@ export function traceMoves(trajectories: Trajectories, fits: Fits): { migration:
     };
   });
 
-  const count = (holds: (student: StudentPath) => unknown) => students.filter(holds).length;
+  const count = (holds: (student: StudentRow) => unknown) => students.filter(holds).length;
   const counts = {
     students: count(({ clusters }) => clusters[latest]),
     up: count(({ move }) => move === "up"),
@@ -50,8 +52,8 @@ function orNull(value: number): number | null {
 }
 
 /** Critical students first, and then by mean, lowest first. */
-function byUrgency(a: StudentPath, b: StudentPath): number {
-  const meanOf = ({ means }: StudentPath) => means.at(-1) ?? Number.MAX_VALUE;
+function byUrgency(a: StudentRow, b: StudentRow): number {
+  const meanOf = ({ means }: StudentRow) => means.at(-1) ?? Number.MAX_VALUE;
   return Number(!a.critical) - Number(!b.critical) || meanOf(a) - meanOf(b);
 }
 

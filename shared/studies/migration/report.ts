@@ -5,9 +5,9 @@ import { facts, list, page, paragraph, table } from "../../reports/page.ts";
 import { credit, leftOutNote, MOST_DRAWN, notDrawnNote, numberColumn } from "../report-parts.ts";
 import { clustersChart, consistencyChart, flowChart, programmesChart, stepName } from "./charts.ts";
 import type { Consistency } from "./consistency.ts";
-import { type MigrationFindings, studentsIn } from "./findings.ts";
+import type { MigrationFindings } from "./findings.ts";
 import { migrationFinding } from "./moves.ts";
-import type { Migration, StudentPath } from "./types.ts";
+import { type Migration, type StudentRow, studentsIn } from "./shapes.ts";
 
 const PAPER = "Detecting Learning Patterns in Tertiary Education Using K-Means Clustering";
 /** With more offerings than this, each gets its main charts only. */
@@ -64,7 +64,7 @@ function overview(migrations: Migration[]): Content {
   ];
 }
 
-function offeringBody(migration: Migration, students: StudentPath[], inFull: boolean): Content {
+function offeringBody(migration: Migration, students: StudentRow[], inFull: boolean): Content {
   const { steps } = migration;
   const marked = [...steps.keys()].filter((at) => steps[at]!.assessment !== null);
   const programmes = (["counts", "shares"] as const).slice(inFull ? 0 : 1).map((as) => {
@@ -92,7 +92,7 @@ function offeringBody(migration: Migration, students: StudentPath[], inFull: boo
   ];
 }
 
-function criticalTable(students: StudentPath[], most: number): Content {
+function criticalTable(students: StudentRow[], most: number): Content {
   const critical = students.filter((student) => student.critical);
   if (critical.length === 0) return paragraph("No student is critical.");
   const caption =
