@@ -192,8 +192,8 @@ describe("a finished job", () => {
     expect((await readModel(site.store, model_id)).recipe).toContain("attention");
     const scores = await site.scores();
     expect(scores.map((score) => score.model_id)).toEqual(Array(150).fill(model_id));
-    const high = scores.filter(({ risk }) => risk > 0.8);
-    expect(high.length).toBeGreaterThan(20);
-    for (const { reasons } of high) expect(reasons.join()).toMatch(/Scored \d+ out of 100 on TMA 1/);
+    // Half the class fails. Those just under 50 are at the class average, so nothing can be said of their first mark.
+    const riskiest = scores.toSorted((a, b) => b.risk - a.risk).slice(0, 50);
+    for (const { reasons } of riskiest) expect(reasons[0]).toMatch(/Scored \d+ out of 100 on TMA 1/);
   });
 });
