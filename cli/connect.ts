@@ -1,5 +1,6 @@
 /** Commands that manage data go through the API, so each is written once for a data folder and for a deployment. */
-import { type Client, createClient, send } from "../shared/api/client.ts";
+import { type Client, createClient } from "../shared/api/client.ts";
+import { send } from "../shared/api/transport.ts";
 import { InputError } from "../shared/domain/errors.ts";
 import type { ClientFlags } from "./options.ts";
 

@@ -34,9 +34,7 @@ export function aligned(rows: (string | number)[][]): string[] {
   return rows.map((row) => `  ${row.map((cell, at) => `${cell}`.padEnd(widths[at]!)).join("  ")}`.trimEnd());
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
+export { counted } from "../shared/reports/counted.ts";
 
 /** A metric to three places, or a dash where it is undefined. */
 export function figure(value: number | null): string {

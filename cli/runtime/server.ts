@@ -2,8 +2,11 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { fileURLToPath } from "node:url";
 import { getRequestListener } from "@hono/node-server";
+import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
+import { secureHeaders } from "hono/secure-headers";
 import { createApi } from "../../shared/api/app.ts";
 import { callerWithKey } from "../../shared/api/keys.ts";
 import { problemResponse } from "../../shared/api/problem.ts";
@@ -14,9 +17,28 @@ import { startWorkers, THREADS } from "./workers.ts";
 
 export const DEFAULT_PORT = 8787;
 
+/** From dist/cli/runtime, and from cli/runtime when run as source. */
+const BUILT_CONSOLE = fileURLToPath(
+  new URL(import.meta.url.endsWith(".ts") ? "../../dist/web" : "../../web", import.meta.url),
+);
+
+const CONSOLE_POLICY = {
+  defaultSrc: ["'self'"],
+  // Charts and reports carry their own styles.
+  styleSrc: ["'self'", "'unsafe-inline'"],
+  imgSrc: ["'self'", "data:"],
+  baseUri: ["'none'"],
+  formAction: ["'none'"],
+  frameAncestors: ["'none'"],
+};
+
 export type Server = AsyncDisposable & { url: string };
 
-export async function startServer(platform: EmbeddedPlatform, wantedPort: number): Promise<Server> {
+export async function startServer(
+  platform: EmbeddedPlatform,
+  wantedPort: number,
+  consoleFolder = BUILT_CONSOLE,
+): Promise<Server> {
   const server = createServer().listen(wantedPort, "127.0.0.1");
   await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
     throw error.code === "EADDRINUSE"
@@ -24,7 +46,7 @@ export async function startServer(platform: EmbeddedPlatform, wantedPort: number
       : error;
   });
   const { port } = server.address() as AddressInfo;
-  server.on("request", getRequestListener(siteOf(platform, port).fetch));
+  server.on("request", getRequestListener(siteOf(platform, port, consoleFolder).fetch));
   // A file may be 5 GB.
   server.requestTimeout = 0;
 
@@ -47,7 +69,7 @@ export function untilInterrupted(): Promise<unknown> {
   return Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
 }
 
-function siteOf(platform: EmbeddedPlatform, port: number): Hono {
+function siteOf(platform: EmbeddedPlatform, port: number, consoleFolder: string): Hono {
   const hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
   const api = createApi({
     platform,
@@ -64,5 +86,9 @@ function siteOf(platform: EmbeddedPlatform, port: number): Hono {
       return problemResponse(403, `This server answers only to http://${hosts[0]}, and to no other site's pages.`);
     })
     .post("/uploads", (context) => platform.receiveUpload(context.req.raw))
-    .all("*", (context) => api.fetch(context.req.raw));
+    .all("/v1/*", (context) => api.fetch(context.req.raw))
+    .use(secureHeaders({ contentSecurityPolicy: CONSOLE_POLICY, strictTransportSecurity: false }))
+    .get("/config.json", (context) => context.json({ apiUrl: "" }))
+    .get("*", serveStatic({ root: consoleFolder }))
+    .notFound(() => problemResponse(404, "There is no such page. The console is at /, and the API under /v1."));
 }

@@ -14,10 +14,12 @@ import { ApiError, problemResponse } from "./problem.ts";
 import type { Api, ApiEnv } from "./route.ts";
 import { accessRoutes } from "./routes/access.ts";
 import { changeRoutes } from "./routes/changes.ts";
+import { contactRoutes } from "./routes/contacts.ts";
 import { followUpRoutes } from "./routes/follow-ups.ts";
 import { keyRoutes } from "./routes/keys.ts";
 import { markRoutes } from "./routes/marks.ts";
 import { modelRoutes } from "./routes/models.ts";
+import { moverRoutes } from "./routes/movers.ts";
 import { offeringRoutes } from "./routes/offerings.ts";
 import { openApiRoutes } from "./routes/openapi.ts";
 import { predictionRoutes } from "./routes/predictions.ts";
@@ -34,6 +36,8 @@ const ROUTES = [
   changeRoutes,
   studentRoutes,
   markRoutes,
+  moverRoutes,
+  contactRoutes,
   followUpRoutes,
   predictionRoutes,
   modelRoutes,

@@ -1,5 +1,6 @@
 /** Score sets, revisions and models never change, so what is cached under their ids is never out of date. */
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import type { Score } from "../domain/score.ts";
 import type { OfferingScorer } from "../pipeline/scorer.ts";
 import { dataKeys } from "../storage/keys.ts";
@@ -12,16 +13,23 @@ import type { Store } from "../storage/store.ts";
 const CACHED_SCORES = 200_000;
 const CACHED_BAGS = 50_000;
 
+const READS_AT_ONCE = 16;
+
 export type Cache = {
   scoreSet(store: Store, id: string): Promise<Score[]>;
+  /** Of offerings that have scores, in their order. */
+  currentScores(store: Store, offerings: OfferingRecord[]): Promise<Score[][]>;
   scorer(store: Store, scores: ScoreSet): Promise<OfferingScorer>;
 };
 
 export function createCache(): Cache {
   const scoreSets = memo<Score[]>(CACHED_SCORES, (scores) => scores.length);
   const scorers = memo<OfferingScorer>(CACHED_BAGS, ({ cohort }) => cohort.bags.length);
+  const scoreSet: Cache["scoreSet"] = (store, id) => scoreSets(store, id, () => readScoreSet(store, id));
   return {
-    scoreSet: (store, id) => scoreSets(store, id, () => readScoreSet(store, id)),
+    scoreSet,
+    currentScores: (store, offerings) =>
+      pLimit(READS_AT_ONCE).map(offerings, ({ scores }) => scoreSet(store, scores!.id)),
     scorer: (store, { id, revision, model }) =>
       scorers(store, id, async () => (await import("../pipeline/scorer.ts")).openScorer(store, revision, model)),
   };

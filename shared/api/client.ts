@@ -1,113 +1,132 @@
-/** A typed client for the API. It runs in Node and in a browser. */
-import { InputError, messageOf } from "../domain/errors.ts";
+/** A typed client for the API, and the package's one export. The command line and the console use it too. */
+import type { OfferingName } from "../domain/offering.ts";
 import type { ExportOptions } from "../ingest/options.ts";
 import type { Status, UploadReport, UploadStatus } from "../pipeline/status.ts";
+import type { FollowUp } from "../storage/follow-ups.ts";
 import type { Page } from "./paging.ts";
+import type { ApiCaller } from "./routes/access.ts";
+import type { ChangePage } from "./routes/changes.ts";
+import type { ApiContacts } from "./routes/contacts.ts";
+import type { FollowUpEntry } from "./routes/follow-ups.ts";
+import type { ApiMark } from "./routes/marks.ts";
+import type { ApiModel } from "./routes/models.ts";
+import type { ApiMovers } from "./routes/movers.ts";
 import type { ApiOffering } from "./routes/offerings.ts";
+import type { ApiPrediction, PredictionRequest } from "./routes/predictions.ts";
 import type { UploadTargets } from "./routes/uploads.ts";
 import type { ApiScore } from "./served.ts";
+import { type ClientOptions, createTransport, send, type Transport } from "./transport.ts";
 
-export type ClientOptions = {
-  /** The API's address, with or without `/v1`. */
-  url: string;
-  token: string;
-  fetch?: typeof fetch;
-};
+export { RefusedError } from "./transport.ts";
+export type { ApiModel, ApiOffering, ApiScore, ClientOptions, ExportOptions, FollowUp };
 
-export type Client = {
-  /** Any route, by its path under `/v1`. */
-  request(method: string, path: string, body?: unknown): Promise<Response>;
-  call<Answer>(method: string, path: string, body?: unknown): Promise<Answer>;
-  /** Every page of a list. */
-  list<Item>(path: string): Promise<Item[]>;
+export type UploadDetail = UploadStatus & { report: UploadReport | null };
+
+/** A method that gives a list fetches all of its pages. */
+export type Client = Transport & {
+  me(): Promise<ApiCaller>;
   status(): Promise<Status>;
-  /** The latest scores of every running offering. */
-  scores(): Promise<ApiScore[]>;
   /** Sends an export, and returns the upload's id. */
   upload(
     files: { name: string; content: Blob }[],
     options?: ExportOptions,
     onSending?: (name: string) => void,
   ): Promise<string>;
-  uploadStatus(id: string): Promise<UploadStatus & { report: UploadReport | null }>;
+  uploadStatus(id: string): Promise<UploadDetail>;
+  confirm(upload: string): Promise<UploadStatus>;
+  retract(upload: string): Promise<UploadStatus>;
+
+  offerings(): Promise<ApiOffering[]>;
+  offering(name: OfferingName): Promise<ApiOffering>;
+  offeringScores(name: OfferingName): Promise<ApiScore[]>;
+  /** The latest scores of every running offering. */
+  scores(): Promise<ApiScore[]>;
+  /** Keep the `since` that comes back, and pass it next time. */
+  changes(since?: string): Promise<Omit<ChangePage, "next">>;
+  contacts(query: { capacity: number } & Partial<OfferingName>): Promise<ApiContacts>;
+  movers(limit: number): Promise<ApiMovers>;
+  predict(request: PredictionRequest): Promise<ApiPrediction[]>;
+
+  studentScores(student: string): Promise<ApiScore[]>;
+  marks(student: string, offering: OfferingName): Promise<ApiMark[]>;
+  /** One student's, or everyone's. */
+  followUps(student?: string): Promise<FollowUp[]>;
+  addFollowUp(student: string, entry: FollowUpEntry): Promise<FollowUp>;
+
+  models(): Promise<ApiModel[]>;
+  /** Null unpins. */
+  pin(model: string | null): Promise<unknown>;
+  rollBack(): Promise<{ model_id: string }>;
 };
 
-/** The server refused the request, for a reason that the caller can put right. */
-export class RefusedError extends InputError {
-  override name = "RefusedError";
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
-  }
-}
-
-export function createClient({ url, token, fetch }: ClientOptions): Client {
-  const base = `${url.replace(/(\/v1)?\/*$/, "")}/v1`;
-
-  const request: Client["request"] = (method, path, body) => {
-    const headers = {
-      authorization: `Bearer ${token}`,
-      ...(body !== undefined && { "content-type": "application/json" }),
-    };
-    return send(`${base}${path}`, { method, headers, body: JSON.stringify(body) }, fetch);
-  };
-
-  async function call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
-    return (await request(method, path, body)).json() as Promise<Answer>;
-  }
-
-  async function list<Item>(path: string): Promise<Item[]> {
-    const items: Item[] = [];
-    const first = `${path}${path.includes("?") ? "&" : "?"}limit=1000`;
-    for (let cursor: string | null = ""; cursor !== null; ) {
-      const page: Page<Item> = await call("GET", `${first}${cursor && `&cursor=${cursor}`}`);
-      items.push(...page.items);
-      cursor = page.next;
-    }
-    return items;
-  }
+export function createClient(options: ClientOptions): Client {
+  const transport = createTransport(options);
+  const { call, list } = transport;
+  const offeringScores: Client["offeringScores"] = ({ course, term }) =>
+    list(path`/offerings/${course}/${term}/scores`);
 
   return {
-    request,
-    call,
-    list,
+    ...transport,
+    me: () => call("GET", "/me"),
     status: () => call("GET", "/status"),
-    uploadStatus: (id) => call("GET", `/uploads/${encodeURIComponent(id)}`),
+    uploadStatus: (id) => call("GET", path`/uploads/${id}`),
+    confirm: (id) => call("POST", path`/uploads/${id}/confirm`),
+    retract: (id) => call("POST", path`/uploads/${id}/retract`),
+    offerings: () => list("/offerings"),
+    offering: ({ course, term }) => call("GET", path`/offerings/${course}/${term}`),
+    offeringScores,
+    contacts: ({ capacity, ...name }) =>
+      call("GET", `/contacts?${new URLSearchParams({ ...name, capacity: `${capacity}` })}`),
+    movers: (limit) => call("GET", `/movers?limit=${limit}`),
+    predict: async (request) => (await call<Page<ApiPrediction>>("POST", "/predictions", request)).items,
+    studentScores: (student) => list(path`/students/${student}/scores`),
+    marks: (student, { course, term }) => list(path`/students/${student}/marks/${course}/${term}`),
+    followUps: (student) => list(student === undefined ? "/follow-ups" : path`/students/${student}/follow-ups`),
+    addFollowUp: (student, entry) => call("POST", path`/students/${student}/follow-ups`, entry),
+    models: () => list("/models"),
+    pin: (model) => call("POST", model === null ? "/models/unpin" : path`/models/${model}/pin`),
+    rollBack: () => call("POST", "/models/rollback"),
 
     async scores() {
-      const scored = (await list<ApiOffering>("/offerings")).filter(({ scores }) => scores !== null);
       const pages: ApiScore[][] = [];
-      for (const { course_alias, term_alias } of scored)
-        pages.push(await list(`/offerings/${course_alias}/${term_alias}/scores`));
+      for (const { course_alias, term_alias, scores } of await list<ApiOffering>("/offerings")) {
+        if (scores !== null) pages.push(await offeringScores({ course: course_alias, term: term_alias }));
+      }
       return pages.flat();
     },
 
-    async upload(files, options, onSending) {
+    async changes(since) {
+      let page = await call<ChangePage>(
+        "GET",
+        since === undefined ? "/scores?limit=1000" : path`/scores?limit=1000&since=${since}`,
+      );
+      const items = [...page.items];
+      while (page.next !== null) {
+        page = await call("GET", path`/scores?limit=1000&cursor=${page.next}`);
+        items.push(...page.items);
+      }
+      return { items, since: page.since };
+    },
+
+    async upload(files, exportOptions, onSending) {
       const announced = files.map(({ name, content }) => ({ name, size: content.size }));
-      const { id, targets } = await call<UploadTargets>("POST", "/uploads", { files: announced, options });
-      for (const [at, { name, url: target, fields }] of targets.entries()) {
+      const { id, targets } = await call<UploadTargets>("POST", "/uploads", {
+        files: announced,
+        options: exportOptions,
+      });
+      for (const [at, { name, url, fields }] of targets.entries()) {
         onSending?.(name);
         const form = new FormData();
         for (const [field, value] of Object.entries(fields)) form.append(field, value);
         form.append("file", files[at]!.content);
-        await send(target, { method: "POST", body: form }, fetch);
+        await send(url, { method: "POST", body: form }, options.fetch);
       }
       return id;
     },
   };
 }
 
-export async function send(url: string, init: RequestInit, transport = fetch): Promise<Response> {
-  const { origin } = new URL(url);
-  const response = await transport(url, init).catch((error: Error) => {
-    if (!(error instanceof TypeError)) throw error;
-    throw new Error(`${origin} cannot be reached: ${messageOf(error.cause ?? error)}`);
-  });
-  if (response.ok) return response;
-  const message = response.headers.get("content-type")?.startsWith("application/problem+json")
-    ? ((await response.json()) as { detail: string }).detail
-    : `${origin} answered ${response.status}: ${(await response.text()).slice(0, 300)}`;
-  throw response.status < 500 ? new RefusedError(response.status, message) : new Error(message);
+/** Keeps each value as text within its place in the address. */
+function path(fixed: TemplateStringsArray, ...values: string[]): string {
+  return String.raw(fixed, ...values.map(encodeURIComponent));
 }

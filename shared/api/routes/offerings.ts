@@ -21,7 +21,15 @@ const offeringSchema = z
     as_of_day: z.int().nullable(),
     data_as_of: z.iso.datetime(),
     enrolments: z.int(),
-    scores: z.object({ model_id: z.string(), bands: z.record(z.enum(BANDS), z.int()), stale: z.boolean() }).nullable(),
+    numbered: z.boolean().describe("Whether its ids are row numbers, which name nobody outside this revision"),
+    scores: z
+      .object({
+        model_id: z.string(),
+        bands: z.record(z.enum(BANDS), z.int()),
+        stale: z.boolean(),
+        drift: z.array(z.string()).nullable().describe("How it is unlike the training data"),
+      })
+      .nullable(),
   })
   .openapi("Offering");
 
@@ -34,6 +42,15 @@ const listOfferings = createRoute({
   ...needs("reader"),
   request: { query: pageQuery },
   responses: { 200: json("By course, then term", pageOf(offeringSchema)), ...PROBLEMS },
+});
+
+const getOffering = createRoute({
+  method: "get",
+  path: "/v1/offerings/{course}/{term}",
+  summary: "Get an offering",
+  ...needs("reader"),
+  request: { params: offeringParams },
+  responses: { 200: json("The offering", offeringSchema), ...PROBLEMS },
 });
 
 const listScores = createRoute({
@@ -52,6 +69,11 @@ export function offeringRoutes(api: Api): void {
   api.openapi(listOfferings, async (context) => {
     const offerings = (await context.var.store.records.offerings.list()).flatMap(describe);
     return context.json(pageAfter(offerings, offeringId, context.req.valid("query")), 200);
+  });
+
+  api.openapi(getOffering, async (context) => {
+    const { course, term } = context.req.valid("param");
+    return context.json(describe(await findOffering(context.var.store, course, term))[0]!, 200);
   });
 
   api.openapi(listScores, async (context) => {
@@ -94,7 +116,13 @@ function describe(offering: OfferingRecord): ApiOffering[] {
       as_of_day: revision.asOfDay,
       data_as_of: revision.dataAsOf,
       enrolments: revision.counts.enrolments,
-      scores: scores && { model_id: scores.model, bands: scores.bands, stale: isStale(offering, scores.id) },
+      numbered: revision.numbered,
+      scores: scores && {
+        model_id: scores.model,
+        bands: scores.bands,
+        stale: isStale(offering, scores.id),
+        drift: scores.drift,
+      },
     },
   ];
 }

@@ -19,6 +19,9 @@ const request = z.strictObject({
     .max(1000),
 });
 
+export type PredictionRequest = z.infer<typeof request>;
+export type ApiPrediction = z.infer<typeof estimateSchema>;
+
 const predict = createRoute({
   method: "post",
   path: "/v1/predictions",

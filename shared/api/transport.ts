@@ -1,0 +1,71 @@
+/** Requests to the API, and what its refusals become. It runs in Node and in a browser. */
+import { InputError, messageOf } from "../domain/errors.ts";
+import type { Page } from "./paging.ts";
+
+export type ClientOptions = {
+  /** The API's address, with or without `/v1`. */
+  url: string;
+  token: string;
+  fetch?: typeof fetch;
+};
+
+/** Any route, by its path under `/v1`. */
+export type Transport = {
+  request(method: string, path: string, body?: unknown): Promise<Response>;
+  call<Answer>(method: string, path: string, body?: unknown): Promise<Answer>;
+  /** Every page of a list. */
+  list<Item>(path: string): Promise<Item[]>;
+};
+
+/** The server refused the request, for a reason that the caller can put right. */
+export class RefusedError extends InputError {
+  override name = "RefusedError";
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export function createTransport({ url, token, fetch }: ClientOptions): Transport {
+  const base = `${url.replace(/(\/v1)?\/*$/, "")}/v1`;
+
+  function request(method: string, path: string, body?: unknown): Promise<Response> {
+    const headers = {
+      authorization: `Bearer ${token}`,
+      ...(body !== undefined && { "content-type": "application/json" }),
+    };
+    return send(`${base}${path}`, { method, headers, body: JSON.stringify(body) }, fetch);
+  }
+
+  async function call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
+    return (await request(method, path, body)).json() as Promise<Answer>;
+  }
+
+  async function list<Item>(path: string): Promise<Item[]> {
+    const items: Item[] = [];
+    const first = `${path}${path.includes("?") ? "&" : "?"}limit=1000`;
+    for (let cursor: string | null = ""; cursor !== null; ) {
+      const page: Page<Item> = await call("GET", `${first}${cursor && `&cursor=${cursor}`}`);
+      items.push(...page.items);
+      cursor = page.next;
+    }
+    return items;
+  }
+
+  return { request, call, list };
+}
+
+export async function send(url: string, init: RequestInit, transport = fetch): Promise<Response> {
+  const { origin } = new URL(url);
+  const response = await transport(url, init).catch((error: Error) => {
+    if (!(error instanceof TypeError)) throw error;
+    throw new Error(`${origin} cannot be reached: ${messageOf(error.cause ?? error)}`);
+  });
+  if (response.ok) return response;
+  const message = response.headers.get("content-type")?.startsWith("application/problem+json")
+    ? ((await response.json()) as { detail: string }).detail
+    : `${origin} answered ${response.status}: ${(await response.text()).slice(0, 300)}`;
+  throw response.status < 500 ? new RefusedError(response.status, message) : new Error(message);
+}

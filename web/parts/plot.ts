@@ -1,0 +1,2 @@
+/** Named, so that the bundle leaves out the marks that no chart uses. */
+export { plot } from "@observablehq/plot";
