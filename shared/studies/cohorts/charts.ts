@@ -78,7 +78,7 @@ export function mapsChart(
     marginBottom: 4,
     x: { axis: null, inset: 12 },
     y: { axis: null, inset: 12 },
-    fx: { label: null, domain: cohortLegend(cohorts).domain, padding: 0.03 },
+    fx: { axis: "top", label: null, domain: cohortLegend(cohorts).domain, padding: 0.03 },
     color: { domain: classes, range: orderedColours(classes.length), legend: true },
     marks: [
       Plot.frame({ stroke: GREY, strokeOpacity: 0.4 }),

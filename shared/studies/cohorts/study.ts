@@ -163,7 +163,7 @@ function findingOf(results: Row[], { p }: Difference): string {
   return [
     isClear
       ? `Coursework predicts final results better in ${better.cohort} than in ${worse.cohort}.`
-      : "Coursework predicts final results about as well in one cohort as in the other.",
+      : "Coursework does not clearly predict final results better in one cohort than in the other.",
     `Discriminant analysis gets the ${better.scheme} right for ${first} and ${second}, a gap that is ${isClear ? "larger than" : "within"} what chance gives cohorts of these sizes.`,
     p !== null && `The paper's one-tailed Wilcoxon test gives p = ${pValue(p)}.`,
   ]

@@ -4,6 +4,7 @@ import type { Content } from "../../reports/html.ts";
 import { list, page, paragraph, table } from "../../reports/page.ts";
 import { credit, leftOutNote, MOST_DRAWN, notDrawnNote, numberColumn } from "../report-parts.ts";
 import { accuracyChart, marksChart } from "./charts.ts";
+import { LEARNERS } from "./leave-one-out.ts";
 import { POPULATIONS } from "./samples.ts";
 import type { Details, FirstUnitFindings, Row, Test } from "./study.ts";
 
@@ -39,6 +40,7 @@ export function firstUnitReport({ finding, results, details }: FirstUnitFindings
         title: "Cut-off marks",
         body: [
           paragraph("With one predictor, each learner comes down to a mark below which it expects a fail."),
+          cutOffsTable(results),
           drawn.map((sample) =>
             figure(
               `${sample.course}: ${sample.unit.join(", ")}`,
@@ -57,11 +59,8 @@ export function firstUnitReport({ finding, results, details }: FirstUnitFindings
 }
 
 function measuresTable(caption: string, rows: Row[]): Content {
-  const once = (row: Row, text: string) => row.learner === "SVM" && text;
   return table(caption, rows, [
-    { heading: "Course", cell: (row) => once(row, row.course!) },
-    numberColumn("Students", (row) => once(row, whole(row.n))),
-    numberColumn("Imbalance", (row) => once(row, decimal(row.imbalance_ratio, 2))),
+    { heading: "Course", cell: (row) => row.learner === "SVM" && row.course },
     { heading: "Learner", cell: (row) => row.learner },
     numberColumn("Accuracy", (row) => percent(row.accuracy, 1)),
     numberColumn("Baseline", (row) => percent(row.baseline, 1)),
@@ -69,7 +68,20 @@ function measuresTable(caption: string, rows: Row[]): Content {
     numberColumn("Sensitivity", (row) => percent(row.sensitivity, 1)),
     numberColumn("Specificity", (row) => percent(row.specificity, 1)),
     numberColumn("F1", (row) => percent(row.f1, 1)),
-    numberColumn("Cut-off", (row) => decimal(row.cut_off, 1)),
+  ]);
+}
+
+function cutOffsTable(results: Row[]): Content {
+  const samples = [...Map.groupBy(results, ({ course, population }) => `${population} ${course}`).values()];
+  return table("Cut-off marks. A dash means that no mark divides the learner's predictions that way.", samples, [
+    {
+      heading: "Course",
+      cell: ([row]) => (row!.population === "all" ? row!.course : `${row!.course}, without dropouts`),
+    },
+    numberColumn("Students", ([row]) => whole(row!.n)),
+    numberColumn("Imbalance", ([row]) => decimal(row!.imbalance_ratio, 2)),
+    numberColumn("Out of", ([row]) => row!.out_of),
+    ...LEARNERS.map((learner, at) => numberColumn<Row[]>(learner, (rows) => decimal(rows[at]!.cut_off, 1))),
   ]);
 }
 

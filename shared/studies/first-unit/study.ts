@@ -94,10 +94,10 @@ function findingOf(results: Row[], tests: Test[]): string {
     isUseful
       ? "The first unit's mark helps to tell who will fail."
       : "The first unit's mark says little about who will fail.",
-    `${all.length > 1 ? `Averaged over ${all.length} courses, the` : "The"} support vector machine is right about ${against(all)} for always guessing the commoner result, and it finds ${percent(average(all, "sensitivity"))} of those who fail or withdraw.`,
+    `${all.length > 1 ? `Averaged over ${all.length} courses, the` : "The"} support vector machine is right for ${against(all)} for always guessing the commoner result, and it finds ${percent(average(all, "sensitivity"))} of those who fail or withdraw.`,
     all.length === 1 && cutOff !== null && `It expects a fail below ${decimal(cutOff, 1)} out of ${outOf}.`,
     completers.some((row, at) => row.n !== all[at]!.n) &&
-      `Without the dropouts it is right about ${against(completers)}.`,
+      `Without the dropouts it is right for ${against(completers)}.`,
     p !== null &&
       `The three learners ${p < 0.05 ? "differ" : "do not clearly differ"} in accuracy (Friedman p = ${pValue(p)}).`,
   ]

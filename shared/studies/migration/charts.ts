@@ -5,7 +5,8 @@ import { orderedColours } from "../colours.ts";
 import type { Consistency } from "./consistency.ts";
 import type { Migration, Step, StudentRow } from "./shapes.ts";
 
-const NODE_WIDTH = 0.07;
+/** Of a cluster in the flow diagram, as a share of the diagram. */
+const HALF_WIDTH = 0.024;
 /** Between clusters in the flow diagram, as a share of the class. */
 const GAP = 0.03;
 /** Students are drawn on a grid of this many cells across, so that a chart's size does not grow with the class. */
@@ -59,6 +60,7 @@ function nodesOf({ clusters, flows, k }: Step, step: number, gap: number): Node[
 /** A column of clusters for each step, joined by bands as wide as the number of students who went that way. */
 export function flowChart({ steps }: Migration): Plot.PlotOptions {
   const size = Math.max(...steps.map(({ clusters }) => clusters.reduce((total, { students }) => total + students, 0)));
+  const half = Math.min(0.35, HALF_WIDTH * Math.max(1, steps.length - 1));
   const nodes = steps.map((step, at) => nodesOf(step, at, GAP * size));
   const nodeAt = (step: number, cluster: number | null) => nodes[step]!.find((node) => node.cluster === cluster)!;
   const bands = steps.flatMap(({ flows }, step) =>
@@ -67,15 +69,15 @@ export function flowChart({ steps }: Migration): Plot.PlotOptions {
       const [source, target] = [nodeAt(step - 1, from), nodeAt(step, to)];
       const shared = { band: `${step} ${from} ${to}`, students, colour: clusterColour(to && from, source.k) };
       const ends = [
-        { ...shared, x: step - 1 + NODE_WIDTH, y: source.bottom + source.departed },
-        { ...shared, x: step - NODE_WIDTH, y: target.bottom + target.arrived },
+        { ...shared, x: step - 1 + half, y: source.bottom + source.departed },
+        { ...shared, x: step - half, y: target.bottom + target.arrived },
       ];
       source.departed += students;
       target.arrived += students;
       return ends;
     }),
   );
-  const labelled = nodes.flat().filter(({ students }) => steps.length <= 16 && students >= 0.025 * size);
+  const labelled = nodes.flat().filter(({ students }) => steps.length <= 16 && students >= 0.04 * size);
   const isCrowded = steps.length > 7;
   return chart({
     height: 400,
@@ -106,8 +108,8 @@ export function flowChart({ steps }: Migration): Plot.PlotOptions {
         fillOpacity: 0.4,
       }),
       Plot.rect(nodes.flat(), {
-        x1: ({ step }) => step - NODE_WIDTH,
-        x2: ({ step }) => step + NODE_WIDTH,
+        x1: ({ step }) => step - half,
+        x2: ({ step }) => step + half,
         y1: "bottom",
         y2: ({ bottom, students }) => bottom + students,
         fill: { value: ({ cluster, k }) => clusterColour(cluster, k), scale: null },
@@ -115,10 +117,9 @@ export function flowChart({ steps }: Migration): Plot.PlotOptions {
       Plot.text(labelled, {
         x: "step",
         y: ({ bottom, students }) => bottom + students / 2,
-        text: ({ cluster, students }) => (cluster === null ? `${students} left` : `${students}`),
+        text: "students",
         fontSize: 11,
-        fill: "currentColor",
-        stroke: "white",
+        fill: { value: ({ cluster, k }) => (cluster === 1 || cluster === k ? "white" : "black"), scale: null },
       }),
     ],
   });
@@ -204,7 +205,7 @@ export function programmesChart(
     height: 60 + 26 * largest.length,
     marginTop: 10,
     marginLeft: 150,
-    x: as === "shares" ? { label: "Share of the programme (%)", percent: true } : { label: "Students" },
+    x: as === "shares" ? { label: "Share of the row (%)", percent: true } : { label: "Students" },
     y: { domain: largest.map(([programme]) => programme) },
     color: clusterLegend(steps.at(-1)!.k),
     marks: [

@@ -44,7 +44,10 @@ export function traceMoves(trajectories: Trajectories, fits: Fits): { migration:
     down: count(({ move }) => move === "down"),
     critical: count(({ critical }) => critical),
   };
-  return { migration: { course, term, out_of: outOf, steps, counts }, students: students.sort(byUrgency) };
+  return {
+    migration: { course, term, out_of: outOf, programme_by: trajectories.programmeBy, steps, counts },
+    students: students.sort(byUrgency),
+  };
 }
 
 function orNull(value: number): number | null {

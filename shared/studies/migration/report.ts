@@ -1,19 +1,20 @@
 import { figure } from "../../reports/figure.ts";
 import { decimal, percent, whole } from "../../reports/format.ts";
-import type { Content } from "../../reports/html.ts";
+import { type Content, html } from "../../reports/html.ts";
 import { facts, list, page, paragraph, table } from "../../reports/page.ts";
 import { credit, leftOutNote, MOST_DRAWN, notDrawnNote, numberColumn } from "../report-parts.ts";
 import { clustersChart, consistencyChart, flowChart, programmesChart, stepName } from "./charts.ts";
 import type { Consistency } from "./consistency.ts";
 import type { MigrationFindings } from "./findings.ts";
 import { migrationFinding } from "./moves.ts";
-import { type Migration, type StudentRow, studentsIn } from "./shapes.ts";
+import { type Migration, type Step, type StudentRow, studentsIn } from "./shapes.ts";
 
 const PAPER = "Detecting Learning Patterns in Tertiary Education Using K-Means Clustering";
 /** With more offerings than this, each gets its main charts only. */
 const MOST_IN_FULL = 4;
 const MOST_PANELS = 12;
-const STUDENTS_LISTED = { full: 100, brief: 10 };
+const STUDENTS_LISTED = { full: 1000, brief: 100 };
+const SHOWN_UNFOLDED = 25;
 
 export function migrationReport(findings: MigrationFindings): string {
   const { migrations, consistency, leftOut } = findings.details;
@@ -69,14 +70,14 @@ function offeringBody(migration: Migration, students: StudentRow[], inFull: bool
   const marked = [...steps.keys()].filter((at) => steps[at]!.assessment !== null);
   const programmes = (["counts", "shares"] as const).slice(inFull ? 0 : 1).map((as) => {
     const options = programmesChart(migration, students, as);
-    return options && figure(`${stepName(steps.at(-1)!)}: clusters by programme, as ${as}`, options);
+    return options && figure(`${stepName(steps.at(-1)!)}: clusters by ${migration.programme_by}, as ${as}`, options);
   });
   return [
     figure(
-      "How students moved between clusters. A band has the colour of the cluster that it leaves.",
+      "How students moved between clusters. A band has the colour of the cluster that it leaves; grey is leaving the course.",
       flowChart(migration),
     ),
-    criticalTable(students, inFull ? STUDENTS_LISTED.full : STUDENTS_LISTED.brief),
+    criticalBody(students, inFull ? STUDENTS_LISTED.full : STUDENTS_LISTED.brief),
     inFull &&
       figure(
         "The clusters after each assessment. Crosses mark their centres.",
@@ -92,14 +93,19 @@ function offeringBody(migration: Migration, students: StudentRow[], inFull: bool
   ];
 }
 
-function criticalTable(students: StudentRow[], most: number): Content {
+function criticalBody(students: StudentRow[], most: number): Content {
   const critical = students.filter((student) => student.critical);
   if (critical.length === 0) return paragraph("No student is critical.");
   const caption =
     critical.length > most
-      ? `The ${most} lowest of ${whole(critical.length)} critical students. The JSON and Parquet files list them all.`
-      : "Critical students";
-  return table(caption, critical.slice(0, most), [
+      ? `The ${most} with the lowest means. The JSON and Parquet list them all.`
+      : "Lowest mean first";
+  const isShort = critical.length <= SHOWN_UNFOLDED;
+  return html`<details${isShort && " open"}><summary>Critical students: ${whole(critical.length)}</summary>${criticalTable(caption, critical.slice(0, most))}</details>`;
+}
+
+function criticalTable(caption: string, students: StudentRow[]): Content {
+  return table(caption, students, [
     { heading: "Student", cell: (student) => student.student_id },
     { heading: "Why", cell: ({ critical: why }) => (why === "lowest" ? "In the lowest cluster" : "Falling") },
     numberColumn("Mean", ({ means }) => decimal(means.at(-1)!, 1)),
@@ -117,12 +123,14 @@ function criticalTable(students: StudentRow[], most: number): Content {
 
 function centresTable({ steps }: Migration): Content {
   const numbers = Array.from({ length: Math.max(...steps.map(({ k }) => k)) }, (_, at) => at + 1);
-  return table("Each cluster's mean ± deviation, and its students", steps, [
+  return table("Each cluster's mean ± deviation, over its number of students", steps, [
     { heading: "After", cell: stepName },
     ...numbers.map((number) =>
-      numberColumn<Migration["steps"][number]>(`Cluster ${number}`, ({ clusters }) => {
+      numberColumn<Step>(`Cluster ${number}`, ({ clusters }) => {
         const found = clusters.find(({ cluster }) => cluster === number);
-        return found && `${decimal(found.mean, 1)} ± ${decimal(found.sd, 1)} (${whole(found.students)})`;
+        return (
+          found && html`${decimal(found.mean, 1)} ± ${decimal(found.sd, 1)}<small>${whole(found.students)}</small>`
+        );
       }),
     ),
     numberColumn("Silhouette", ({ silhouette }) => decimal(silhouette, 2)),
@@ -142,7 +150,7 @@ function methodBody(inFull: boolean): Content {
       "k-means++ with ten starts groups the students afresh each time, and the clusters are numbered from the lowest mean. A finished offering is also ranked into fewer clusters at the end of term.",
       "Clusters compare students with their classmates. In a strong class even the lowest may be passing, so read its mean before acting.",
       "A falling student has just moved down into the second-lowest cluster, and their own mean went down too.",
-      "The programme is the gradebook's section or, without one, the student's education on entry, unless another was chosen.",
+
       ...(inFull ? [] : [`For every chart, choose up to ${MOST_IN_FULL} offerings with --courses and --terms.`]),
     ]),
   ];

@@ -16,6 +16,7 @@ export const migrationSchema = z.object({
   course: z.string(),
   term: z.string(),
   out_of: z.number().describe("The scale of every mean and deviation"),
+  programme_by: z.string().describe("What each student's `programme` is, such as their section"),
   steps: z.array(stepSchema),
   counts: z
     .object({ students: z.int(), up: z.int(), down: z.int(), critical: z.int() })

@@ -11,6 +11,7 @@ export type Trajectories = {
   outOf: number;
   assessments: string[];
   studentIds: string[];
+  programmeBy: string;
   programmes: (string | null)[];
   /** For each assessment, a mean and a deviation for each student. NaN for one who has left or has no mark yet. */
   positions: Float64Array[];
@@ -38,7 +39,7 @@ export function trajectoriesOf(
       positions[step]![2 * student + 1] = rounded(tally.spread, 4);
     }
   });
-  const programme = by ?? (bags.some(({ section }) => section) ? "section" : "education");
+  const programmeBy = by ?? (bags.some(({ section }) => section) ? "section" : "education");
   return {
     course: cohort.course,
     term: cohort.term.name,
@@ -46,7 +47,8 @@ export function trajectoriesOf(
     outOf,
     assessments: sheet.assessments.map(({ name }) => name),
     studentIds: bags.map(({ studentId }) => studentId),
-    programmes: bags.map((bag) => programmeOf(bag, programme)),
+    programmeBy,
+    programmes: bags.map((bag) => programmeOf(bag, programmeBy)),
     positions,
   };
 }

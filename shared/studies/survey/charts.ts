@@ -59,7 +59,13 @@ export function whatIfChart({ whatIf, target, commonest }: Details, item: string
   return chart({
     height: 260,
     x: { label: item, ticks: [...new Set(points.map(({ answer }) => answer))], tickFormat: "~r", inset: 12 },
-    y: { label: `Chance that ${target} is not “${commonest}” (%)`, percent: true, grid: true, zero: true, nice: true },
+    y: {
+      label: `Chance that ${target} is not “${commonest}” (%)`,
+      percent: true,
+      grid: true,
+      zero: true,
+      insetTop: 16,
+    },
     color: NETWORKS,
     marks: [Plot.line(points, { x: "answer", y: "chance", stroke: "learner", marker: true })],
   });
