@@ -5,7 +5,7 @@ import { type Inspection, inspectionOf } from "../../shared/ingest/inspection.ts
 import { exportOptionsOf, withExportFlags } from "../export-flags.ts";
 import { aligned, counted, print, printJson } from "../output.ts";
 import { progress } from "../progress.ts";
-import { problemLines } from "../report-lines.ts";
+import { reportLines } from "../report-lines.ts";
 
 export function define(command: Command): void {
   withExportFlags(command)
@@ -38,7 +38,7 @@ function linesOf({ report, offerings }: Inspection): string[] {
         counted(counts.marks, "mark"),
       ]),
     ),
-    ...problemLines(report.problems, Infinity),
+    ...reportLines(report, Infinity),
     ...(report.waitingFor.length > 0 ? [`The export still lacks ${report.waitingFor.join(", ")}.`] : []),
   ];
 }

@@ -21,6 +21,8 @@ export type Assessment = {
   dueDay: number | null;
   /** Whether its column gained marks between the last two exports. Absent until there are two. */
   filling?: boolean;
+  /** Its place among the columns of the gradebook that it came from. */
+  column?: number;
 };
 
 /** Missing work has no Mark at all. Students with equal marks may share one, so it is never changed in place. */
@@ -64,6 +66,9 @@ export type Enrolment = {
 
 /** `ended`: the term was over at the export's as-of and outcomes are awaited, so it is neither scored nor trained on. */
 export type OfferingState = "running" | "ended" | "finished";
+
+/** An offering is finished once this share of the students who stayed have an outcome. */
+export const FINISHED_SHARE = 0.9;
 
 export type OfferingName = { course: string; term: string };
 

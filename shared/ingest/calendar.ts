@@ -1,5 +1,5 @@
 import { compareText, type Term } from "../domain/offering.ts";
-import { daysBetween, startFromName } from "../domain/term.ts";
+import { daysBetween, startFromName, termKey } from "../domain/term.ts";
 import type { Draft } from "./draft.ts";
 import type { ExportOptions } from "./options.ts";
 import { Fault, type Problems } from "./problems.ts";
@@ -19,11 +19,7 @@ export function placeTerms(drafts: Draft[], { termStarts = {} }: ExportOptions, 
     const name = alike.map(({ term }) => term).sort(compareText)[0]!;
     const start = given.get(key) ?? startFromName(name);
     if (start !== null) terms.push({ name, start, assumed: !given.has(key), drafts: alike });
-    else {
-      const example = JSON.stringify({ termStarts: { [name]: "2025-09-15" } });
-      const message = `The name "${name}" does not say when the term starts. Give termStarts in earlymark.json: ${example}.`;
-      problems.error(new Fault("unplaced-term", message), {}, alike);
-    }
+    else problems.error(unplacedTerm(name), {}, alike);
   }
   return terms.sort((a, b) => compareText(a.start, b.start) || compareText(a.name, b.name));
 }
@@ -51,6 +47,8 @@ export function rewind(terms: PlacedTerm[], replay: string, asOf: ExportOptions[
   return [...terms.filter(({ start }) => start < term.start), term];
 }
 
-function termKey(name: string): string {
-  return name.trim().toLowerCase();
+export function unplacedTerm(name: string): Fault {
+  const example = JSON.stringify({ termStarts: { [name]: "2025-09-15" } });
+  const remedy = `Add a calendar, or put ${example} in earlymark.json. For a running gradebook, --term current will do.`;
+  return new Fault("unplaced-term", `The name "${name}" does not say when the term starts. ${remedy}`);
 }

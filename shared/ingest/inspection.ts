@@ -1,5 +1,5 @@
 import { isEnrolledOn, type Mark, type Offering, type OfferingState } from "../domain/offering.ts";
-import type { ExportReading, ExportReport } from "./reading.ts";
+import type { ExportReading, FileReport } from "./reading.ts";
 
 export type OfferingSummary = {
   course: string;
@@ -20,25 +20,29 @@ export type OfferingSummary = {
   };
 };
 
-/** Every cell of an offering, for checking a reading against its source. Assessments are named by id. */
+/** Every cell of an offering, for checking a reading against its source. A gradebook's assessments go by name, and OULAD's by id. */
 export type Gradebook = {
   students: string[];
   assessments: { name: string; max: number | null }[];
   marks: Record<string, Record<string, number | Exclude<Mark["status"], "scored"> | "missing">>;
 };
 
-export type Inspection = Partial<Gradebook> & {
-  report: ExportReport;
-  offerings: (OfferingSummary & Partial<Gradebook>)[];
-};
+export type Inspection = Partial<Gradebook> &
+  Pick<FileReport, "ignoredColumns" | "ignoredRows"> & {
+    report: ExportReading["report"];
+    offerings: (OfferingSummary & Partial<Gradebook>)[];
+  };
 
 /** What `inspect --json` prints. With `full`, each offering has its gradebook, and a lone one has it at the top too. */
 export function inspectionOf({ report, offerings }: ExportReading, { full = false } = {}): Inspection {
   const gradebooks = full ? offerings.map(gradebookOf) : [];
+  const [file, ...others] = report.files.filter(({ format }) => format !== "options");
+  const { ignoredColumns = [], ignoredRows = [] } = file ?? {};
   return {
     report,
     offerings: offerings.map((offering, at) => ({ ...summaryOf(offering), ...gradebooks[at] })),
     ...(gradebooks.length === 1 ? gradebooks[0] : {}),
+    ...(full && others.length === 0 ? { ignoredColumns, ignoredRows } : {}),
   };
 }
 
@@ -56,13 +60,16 @@ function summaryOf({ course, term, state, asOfDay, lengthDays, assessments, enro
 }
 
 function gradebookOf({ assessments, enrolments }: Offering): Gradebook {
+  const columns = assessments
+    .map(({ id, name, max, column }, at) => ({ name: column === undefined ? id : name, max, at, place: column ?? at }))
+    .sort((a, b) => a.place - b.place);
   function cellsOf(marks: Mark[]): Gradebook["marks"][string] {
     const cells = new Map(marks.map((mark) => [mark.assessment, mark.status === "scored" ? mark.score! : mark.status]));
-    return Object.fromEntries(assessments.map(({ id }, at) => [id, cells.get(at) ?? "missing"]));
+    return Object.fromEntries(columns.map(({ name, at }) => [name, cells.get(at) ?? "missing"]));
   }
   return {
     students: enrolments.map(({ studentId }) => studentId),
-    assessments: assessments.map(({ id, max }) => ({ name: id, max })),
+    assessments: columns.map(({ name, max }) => ({ name, max })),
     marks: Object.fromEntries(enrolments.map(({ studentId, marks }) => [studentId, cellsOf(marks)])),
   };
 }

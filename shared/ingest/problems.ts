@@ -14,6 +14,10 @@ export class Fault {
   }
 }
 
+export function conflictOver(subject: string): Fault {
+  return new Fault("conflicting-rows", `Another row gives different values for the same ${subject}. Keep one.`);
+}
+
 /** Gathers an export's problems, one for each rule, file and column, and remembers which offerings they refuse. */
 export class Problems {
   readonly #problems = new Map<string, Problem>();
@@ -31,6 +35,13 @@ export class Problems {
     this.#add("warning", fault, place);
   }
 
+  /** Takes over the problems of one file or table, and none of its refusals. */
+  include(other: Problems, headingOf = (column: string): string => column): void {
+    for (const [key, problem] of other.#problems) {
+      this.#problems.set(key, { ...problem, column: problem.column && headingOf(problem.column) });
+    }
+  }
+
   get refusesAll(): boolean {
     return this.#refusesAll;
   }
@@ -39,10 +50,8 @@ export class Problems {
     return this.#refusesAll || this.#refused.has(keyOf(offering));
   }
 
-  /** Errors first, each kind in the order found. */
   list(): Problem[] {
-    const found = Object.groupBy(this.#problems.values(), (problem) => problem.severity);
-    return [...(found.error ?? []), ...(found.warning ?? [])];
+    return errorsFirst([...this.#problems.values()]);
   }
 
   #add(severity: Problem["severity"], { rule, message }: Fault, { file = null, row = null, column = null }: Place) {
@@ -55,6 +64,12 @@ export class Problems {
       if (row !== null && row < known.row!) Object.assign(known, { row, message });
     }
   }
+}
+
+/** Each kind stays in its order. */
+export function errorsFirst(problems: Problem[]): Problem[] {
+  const { error = [], warning = [] } = Object.groupBy(problems, ({ severity }) => severity);
+  return [...error, ...warning];
 }
 
 function keyOf({ course, term }: OfferingName): string {

@@ -2,7 +2,12 @@ import type { Offering, OfferingName } from "../domain/offering.ts";
 import type { ExportOptions } from "./options.ts";
 
 /** `name` is the path inside the export, as reports show it; `path` is where to read the bytes. */
-export type ExportFile = { name: string; path: string };
+export type ExportFile = {
+  name: string;
+  path: string;
+  /** When it was uploaded, as ISO 8601. Now, unless given. */
+  receivedAt?: string | undefined;
+};
 
 /** One rule broken in one column of one file, however often. It never quotes a student's data. */
 export type Problem = {
@@ -24,6 +29,20 @@ export type FileReport = {
   /** What it was read as, such as "OULAD studentInfo"; null when it was not recognised. */
   format: string | null;
   rows: number;
+  /** What was worked out rather than stated, as sentences. */
+  inferred?: string[];
+  ignoredColumns?: string[];
+  ignoredRows?: number[];
+};
+
+/** How the outcomes extract fits one offering. */
+export type OutcomeMatch = OfferingName & {
+  /** Students in the extract, in the gradebooks, and in both. */
+  rows: number;
+  students: number;
+  matched: number;
+  /** Whether they finish the offering, so that it is trained on. */
+  used: boolean;
 };
 
 export type ExportReport = {
@@ -40,5 +59,5 @@ export type ExportReading = {
   options: ExportOptions;
   /** By term start, then course. */
   offerings: Offering[];
-  report: ExportReport;
+  report: ExportReport & { outcomes: OutcomeMatch[] };
 };

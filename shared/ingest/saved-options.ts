@@ -5,7 +5,7 @@ import { Fault, type Problems } from "./problems.ts";
 import type { ExportFile } from "./reading.ts";
 import { textOf } from "./table/text.ts";
 
-export function isOptionsFile({ name }: ExportFile): boolean {
+export function isOptionsFile({ name }: Pick<ExportFile, "name">): boolean {
   return /(?:^|\/)earlymark\.json$/i.test(name);
 }
 
@@ -22,7 +22,9 @@ export async function withSavedOptions(
   }
   const base = saved instanceof Fault ? {} : saved;
   const options = { ...base, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
-  if (base.termStarts && given.termStarts) options.termStarts = { ...base.termStarts, ...given.termStarts };
+  for (const dates of ["termStarts", "termEnds"] as const) {
+    if (base[dates] && given[dates]) options[dates] = { ...base[dates], ...given[dates] };
+  }
   return options;
 }
 

@@ -3,6 +3,7 @@ import {
   compareTerms,
   compareText,
   type Enrolment,
+  FINISHED_SHARE,
   marksUpTo,
   type Offering,
   type OfferingState,
@@ -13,7 +14,6 @@ import { type Draft, settleActivity } from "./draft.ts";
 import type { ExportOptions } from "./options.ts";
 import { Fault, type Problems } from "./problems.ts";
 
-const FINISHED_SHARE = 0.9;
 const LONGEST_TERM_DAYS = 366;
 /** A last event this long after all the others is more likely a typo than news. */
 const LONE_EVENT_DAYS = 28;

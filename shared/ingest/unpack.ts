@@ -12,22 +12,24 @@ import { isLitter } from "./litter.ts";
 import { Fault, type Problems } from "./problems.ts";
 import type { ExportFile } from "./reading.ts";
 
-type PlainFile = ExportFile & { bytes: number };
+export type PlainFile = ExportFile & { bytes: number; receivedAt: string };
 
 class LimitError extends InputError {}
 
 const GIB = 2 ** 30;
 
 /** Office documents are zips too, but not archives of tables. */
-const OFFICE_DOCUMENT = /\.(?:xls[xm]|docx|pptx|od[stp])$/i;
+const OFFICE_DOCUMENT = /\.(?:xls[xm]?|docx|pptx|od[stp])$/i;
 
-/** The export's plain files by name, with archives unpacked into `scratch`, and litter and exact copies left out. */
+/** The export's plain files by name, with archives unpacked into `scratch`, and litter left out. */
 export async function unpack(
   files: ExportFile[],
   scratch: string,
   problems: Problems,
   onProgress: (message: string) => void,
-): Promise<ExportFile[]> {
+): Promise<PlainFile[]> {
+  const now = new Date().toISOString();
+  let receivedAt = now;
   const plain = new Map<string, PlainFile>();
   let written = 0;
   let totalBytes = 0;
@@ -60,7 +62,7 @@ export async function unpack(
     if (packing === null) {
       let { name } = file;
       while (plain.has(name)) name = `${name} (again)`;
-      plain.set(name, { name, path: file.path, bytes });
+      plain.set(name, { name, path: file.path, bytes, receivedAt });
       totalBytes += bytes;
       return;
     }
@@ -98,6 +100,7 @@ export async function unpack(
   }
 
   for (const file of files.filter(({ name }) => !isLitter(name)).sort(byName)) {
+    receivedAt = file.receivedAt ?? now;
     try {
       await add(file, null);
     } catch (error) {
@@ -109,7 +112,7 @@ export async function unpack(
       if (error instanceof LimitError) return [];
     }
   }
-  return withoutCopies([...plain.values()].sort(byName), problems);
+  return [...plain.values()].sort(byName);
 }
 
 function checkExport(bytes: number, files: number): void {
@@ -136,7 +139,7 @@ async function checksumOf(path: string): Promise<number> {
 }
 
 /** Repeated click rows are summed, so a file that was sent twice has to be caught here. */
-async function withoutCopies(files: PlainFile[], problems: Problems): Promise<ExportFile[]> {
+export async function withoutCopies(files: PlainFile[], problems: Problems): Promise<PlainFile[]> {
   const copies = new Set<PlainFile>();
   for (const alike of Map.groupBy(files, ({ bytes }) => bytes).values()) {
     const originals = new Map<string, string>();

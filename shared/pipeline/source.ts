@@ -1,14 +1,16 @@
 /** An institution's store holds one source at a time: live data, one replay, or the synthetic demo. */
-import type { ExportReading } from "../ingest/reading.ts";
-import { offeringId } from "../storage/keys.ts";
+import type { Contents } from "../ingest/contents.ts";
+import { namesIn } from "../ingest/parts.ts";
+import { entryKey } from "../storage/parts.ts";
 import { CURRENT } from "../storage/records.ts";
 import type { Store } from "../storage/store.ts";
 import type { Source, Upload } from "../storage/upload-records.ts";
+import { isWhollyRetracted } from "./uploads.ts";
 
 export const SOURCE_KINDS = ["live", "replay", "synthetic"] as const;
 export type SourceKind = (typeof SOURCE_KINDS)[number];
 
-export function sourceOf(upload: Upload, { options, offerings }: ExportReading): Source {
+export function sourceOf(upload: Upload, { options, offerings }: Contents): Source {
   if (upload.synthetic) return `synthetic:${offerings.at(-1)?.term.name}`;
   return options.replay === undefined ? "live" : `replay:${options.replay.toLowerCase()}`;
 }
@@ -18,12 +20,13 @@ export function kindOf(source: Source): SourceKind {
 }
 
 /** Makes the upload's source the store's, or returns why that would mix it with what is there. */
-export async function claimSource(store: Store, upload: Upload, reading: ExportReading): Promise<string | null> {
+export async function claimSource(store: Store, upload: Upload, reading: Contents): Promise<string | null> {
   const source = sourceOf(upload, reading);
   const held = await store.records.source.update(CURRENT, async (current) => {
     if (current?.source === source) return current;
     const replaceable =
       current === undefined ||
+      (await holdsNothing(store)) ||
       // The demo makes way for real data, so a newcomer's first upload just works.
       (kindOf(current.source) === "synthetic" && kindOf(source) !== "replay") ||
       // An earlymark.json that arrives last changes what its own upload means.
@@ -42,22 +45,23 @@ export async function claimSource(store: Store, upload: Upload, reading: ExportR
   );
 }
 
+async function holdsNothing({ records }: Store): Promise<boolean> {
+  const uploads = await records.uploads.list();
+  const { claimedBy } = (await records.source.get(CURRENT))!;
+  const others = uploads.filter((upload) => upload.id === claimedBy || upload.reading !== null);
+  return others.every(isWhollyRetracted);
+}
+
 async function holdsOnlyUnservedDataOf({ records }: Store, upload: Upload): Promise<boolean> {
-  const revisions = [...(await records.building.list()), ...(await records.revisions.list())];
   return (
-    revisions.every((revision) => revision.upload === upload.id) &&
+    (await records.entries.list()).every((entry) => entry.upload === upload.id) &&
     (await records.offerings.list()).every(({ served }) => Object.keys(served).length === 0)
   );
 }
 
-async function holdsOnlyOfferingsOf(
-  { records }: Store,
-  source: Source,
-  { offerings, report }: ExportReading,
-): Promise<boolean> {
-  const names = [...offerings.map(({ course, term }) => ({ course, term: term.name })), ...report.refused];
-  const brought = new Set(names.map(offeringId));
+async function holdsOnlyOfferingsOf({ records }: Store, source: Source, contents: Contents): Promise<boolean> {
+  const brought = new Set([...namesIn(contents), ...contents.report.refused].map(entryKey));
   return (await records.offerings.list()).every(
-    (held) => held.revision?.source !== source || brought.has(offeringId(held)),
+    (held) => held.revision?.source !== source || brought.has(entryKey(held)),
   );
 }

@@ -1,26 +1,34 @@
 /** What `status` and the API say about uploads, training and failures. All of it is derived from the records. */
-import { compareText, type OfferingName, type OfferingState } from "../domain/offering.ts";
-import type { ExportReport } from "../ingest/reading.ts";
-import { dataKeys } from "../storage/keys.ts";
+import { compareText } from "../domain/offering.ts";
+import { dataKeys, offeringId } from "../storage/keys.ts";
 import type { ModelRecord, Serving } from "../storage/model-records.ts";
 import { readJson } from "../storage/objects.ts";
 import { CURRENT, type Failure } from "../storage/records.ts";
 import type { Store } from "../storage/store.ts";
-import type { Upload } from "../storage/upload-records.ts";
+import type { AssemblyRecord, Reading, Upload } from "../storage/upload-records.ts";
 import { isUnderWay } from "./models.ts";
 import { needsScoring, type Outlook, readOutlook } from "./outlook.ts";
 import { kindOf, type SourceKind } from "./source.ts";
-import { outstandingFiles } from "./uploads.ts";
+import { type Fate, fateOf, reportOf, type StoredReport, type UploadReport } from "./upload-report.ts";
+import { isWhollyRetracted, outstandingFiles, standingStamp } from "./uploads.ts";
 
 const UPLOADS_SHOWN = 50;
 
-export const UPLOAD_STATES = ["receiving", "processing", "waiting", "done", "partial", "refused", "failed"] as const;
+export const UPLOAD_STATES = [
+  "receiving",
+  "processing",
+  "waiting",
+  "done",
+  "partial",
+  "held",
+  "refused",
+  "retracted",
+  "failed",
+] as const;
 
 export type UploadStatus = { id: string; state: (typeof UPLOAD_STATES)[number]; message: string; created_at: string };
 
-export type UploadReport = ExportReport & {
-  accepted: (OfferingName & { state: OfferingState; as_of_day: number | null; enrolments: number })[];
-};
+export type { UploadReport };
 
 export type Status = {
   source: SourceKind;
@@ -32,7 +40,13 @@ export type Status = {
   failures: { stage: string; subject: string; cause: string; dead_lettered: boolean; at: string }[];
 };
 
-type Scene = { outlook: Outlook; serving: Serving | undefined; wanted: ModelRecord[]; failures: Failure[] };
+type Scene = {
+  outlook: Outlook;
+  serving: Serving | undefined;
+  wanted: ModelRecord[];
+  failures: Failure[];
+  assemblies: AssemblyRecord[];
+};
 
 export async function readStatus(store: Store): Promise<Status> {
   const uploads = (await store.records.uploads.list()).sort((a, b) => compareText(b.createdAt, a.createdAt));
@@ -63,9 +77,11 @@ export async function readUploadStatus(
 ): Promise<(UploadStatus & { report: UploadReport | null }) | undefined> {
   const upload = await store.records.uploads.get(id);
   if (upload === undefined) return undefined;
-  const report =
-    upload.reading && (await readJson<UploadReport>(store.data, dataKeys.report(store.institution, upload.reading.id)));
-  return { ...(await statusOf(store, upload, await readScene(store))), report };
+  const scene = await readScene(store);
+  const stored =
+    upload.reading && (await readJson<StoredReport>(store.data, dataKeys.report(store.institution, upload.reading.id)));
+  const report = stored && reportOf(stored, fateOf(upload, scene.assemblies));
+  return { ...(await statusOf(store, upload, scene)), report };
 }
 
 async function readScene(store: Store): Promise<Scene> {
@@ -77,6 +93,7 @@ async function readScene(store: Store): Promise<Scene> {
     serving,
     wanted: wanted.flatMap((model) => model ?? []),
     failures: await store.records.failures.list(),
+    assemblies: await store.records.assemblies.list(),
   };
 }
 
@@ -85,35 +102,64 @@ async function statusOf(store: Store, upload: Upload, scene: Scene): Promise<Upl
   return { id: upload.id, state, message, created_at: upload.createdAt };
 }
 
-async function stateOf(store: Store, upload: Upload, scene: Scene): Promise<[UploadStatus["state"], string]> {
-  const { reading } = upload;
-  const own = scene.outlook.offerings.filter(({ revision }) => revision?.upload === upload.id);
+type State = [UploadStatus["state"], message: string];
+
+async function stateOf(store: Store, upload: Upload, scene: Scene): Promise<State> {
+  const { id, reading } = upload;
+  const changed = new Set(
+    scene.assemblies.flatMap(({ changedBy, names }) => (changedBy === id ? names : [])).map(offeringId),
+  );
+  const own = scene.outlook.offerings.filter((each) => each.revision?.upload === id || changed.has(offeringId(each)));
   const dead = scene.failures.find(
     ({ deadLettered, event: { detail } }) =>
       deadLettered &&
-      (detail.upload === upload.id || own.some(({ course, term }) => detail.course === course && detail.term === term)),
+      (detail.upload === id || own.some(({ course, term }) => detail.course === course && detail.term === term)),
   );
-  if (dead) return ["failed", `The ${dead.stage} stage gave up: ${dead.cause}`];
+  const isRetracted = isWhollyRetracted(upload);
+  const isDispatched = upload.dispatched === standingStamp(upload);
+  // Retracting is how one is rid of an upload that cannot be processed.
+  if (dead && !(isRetracted && dead.at < upload.retractedAt!))
+    return ["failed", `The ${dead.stage} stage gave up: ${dead.cause}`];
 
-  if (upload.announced && reading === null) {
+  if (!isRetracted && upload.announced && reading === null) {
     const outstanding = await outstandingFiles(store, upload);
     if (outstanding.length === 0) return ["processing", "Reading the files."];
     const others = outstanding.length > 1 ? ` and ${outstanding.length - 1} more` : "";
     return ["receiving", `Waiting for ${outstanding[0]}${others}.`];
   }
-  if (reading === null || (!upload.announced && reading.lastArrival !== upload.lastArrival)) {
+  if (!isRetracted && (reading === null || (!upload.announced && reading.lastArrival !== upload.lastArrival))) {
     return ["receiving", "The files will be read once no more arrive."];
   }
-  if (reading.accepted === 0 && reading.firstError === null && reading.waitingFor.length > 0) {
-    return ["waiting", `Waiting for ${reading.waitingFor.join(", ")}.`];
+  if (!isDispatched || scene.outlook.building.some((building) => building.upload === id)) {
+    return ["processing", "Building bags."];
   }
-  if (reading.accepted === 0) return ["refused", reading.firstError ?? "The export holds no offering."];
-
-  if (scene.outlook.building.some((revision) => revision.upload === upload.id)) return ["processing", "Building bags."];
   if (own.length > 0 && awaitsModel(scene)) return ["processing", "Training."];
   if (own.some((offering) => needsScoring(offering, scene.serving))) return ["processing", "Scoring."];
-  const count = `${reading.accepted} of ${reading.accepted + reading.refused} offerings accepted.`;
-  return reading.firstError === null ? ["done", count] : ["partial", `${count} ${reading.firstError}`];
+  if (isRetracted) return ["retracted", "Its files no longer count."];
+  return verdictOn(id, reading!, fateOf(upload, scene.assemblies));
+}
+
+function verdictOn(id: string, reading: Reading, fate: Fate): State {
+  const accepted = reading.accepted + fate.accepted.length;
+  const offerings = accepted + fate.held.length + reading.refused + fate.refused.length;
+  const error = reading.firstError ?? fate.problems.find(({ severity }) => severity === "error")?.message;
+  const waiting = reading.waitingFor.length > 0 ? `Waiting for ${reading.waitingFor.join(", ")}.` : undefined;
+  if (accepted + fate.held.length === 0 && (offerings > 0 || reading.sideFiles === 0 || waiting)) {
+    return error === undefined && waiting
+      ? ["waiting", waiting]
+      : ["refused", error ?? "The export holds no offering."];
+  }
+
+  const count =
+    offerings > 0
+      ? `${accepted} of ${offerings} offerings accepted.`
+      : `Its side files are kept. Offerings that they apply to so far: ${fate.touched.length}.`;
+  const hold = fate.problems.find(({ rule }) => rule === "held");
+  if (hold) {
+    const choice = `Apply it with "earlymark confirm ${id}", or undo the upload with "earlymark retract ${id}".`;
+    return ["held", [count, error, hold.message, choice].filter(Boolean).join(" ")];
+  }
+  return (error ?? waiting) ? ["partial", `${count} ${error ?? waiting}`] : ["done", count];
 }
 
 /** Scores do not wait for the network, so neither does an upload. */

@@ -59,3 +59,17 @@ export async function outstandingFiles(store: Store, upload: Upload): Promise<st
   const sizes = new Map((await filesOf(store, upload)).map(({ name, size }) => [name, size]));
   return announced.filter(({ name, size }) => !isLitter(name) && sizes.get(name) !== size).map(({ name }) => name);
 }
+
+/** Whether a file received then was taken back. */
+export function isRetracted({ announced, retractedAt }: Upload, receivedAt: string): boolean {
+  return retractedAt !== undefined && (announced || receivedAt <= retractedAt);
+}
+
+export function isWhollyRetracted(upload: Upload): boolean {
+  return isRetracted(upload, upload.reading?.listedAt ?? "");
+}
+
+/** Changes whenever the upload's offerings need assembling again. */
+export function standingStamp({ reading, confirmedAt, retractedAt }: Upload): string {
+  return [reading?.id, confirmedAt, retractedAt].join(" ");
+}

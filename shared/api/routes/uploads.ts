@@ -2,6 +2,7 @@ import { createRoute, z } from "@hono/zod-openapi";
 import { LIMITS } from "../../ingest/limits.ts";
 import { isLitter } from "../../ingest/litter.ts";
 import { exportOptions } from "../../ingest/options.ts";
+import { confirmUpload, retractUpload } from "../../pipeline/decisions.ts";
 import { SOURCE_KINDS } from "../../pipeline/source.ts";
 import { readStatus, readUploadStatus, UPLOAD_STATES } from "../../pipeline/status.ts";
 import { announceUpload, uploadKey } from "../../pipeline/uploads.ts";
@@ -48,7 +49,16 @@ const uploadStatus = z.object({
 const offeringName = z.object({ course: z.string(), term: z.string() });
 
 const report = z.object({
-  files: z.array(z.object({ name: z.string(), format: z.string().nullable(), rows: z.int() })),
+  files: z.array(
+    z.object({
+      name: z.string(),
+      format: z.string().nullable(),
+      rows: z.int(),
+      inferred: z.array(z.string()).optional().describe("What was worked out rather than stated"),
+      ignoredColumns: z.array(z.string()).optional(),
+      ignoredRows: z.array(z.int()).optional(),
+    }),
+  ),
   problems: z.array(
     z.object({
       severity: z.enum(["error", "warning"]),
@@ -61,7 +71,12 @@ const report = z.object({
     }),
   ),
   accepted: z.array(offeringName.extend({ state: z.string(), as_of_day: z.int().nullable(), enrolments: z.int() })),
+  held: z.array(offeringName).describe("Left as they were until the upload is confirmed"),
   refused: z.array(offeringName),
+  notRefreshed: z.array(offeringName).describe("Running offerings that this upload has no data for"),
+  outcomes: z
+    .array(offeringName.extend({ rows: z.int(), students: z.int(), matched: z.int(), used: z.boolean() }))
+    .describe("Students in the outcomes extract, in the gradebooks and in both, and whether they are trained on"),
   waitingFor: z.array(z.string()),
 });
 
@@ -84,6 +99,15 @@ const status = z.object({
   ),
 });
 
+const uploadId = z.object({ id: z.string().max(100) });
+
+const NO_SUCH_UPLOAD = "There is no such upload. GET /v1/status lists the recent ones.";
+
+const DECISIONS = [
+  ["confirm", "Apply an upload's held files", confirmUpload],
+  ["retract", "Undo an upload", retractUpload],
+] as const;
+
 const startUpload = createRoute({
   method: "post",
   path: "/v1/uploads",
@@ -101,7 +125,7 @@ const getUpload = createRoute({
   path: "/v1/uploads/{id}",
   summary: "Get an upload's state and validation report",
   ...needs("uploader"),
-  request: { params: z.object({ id: z.string().max(100) }) },
+  request: { params: uploadId },
   responses: { 200: json("The upload", uploadStatus.extend({ report: report.nullable() })), ...PROBLEMS },
 });
 
@@ -129,9 +153,26 @@ export function uploadRoutes(api: Api): void {
 
   api.openapi(getUpload, async (context) => {
     const upload = await readUploadStatus(context.var.store, context.req.valid("param").id);
-    if (upload === undefined) throw new ApiError(404, "There is no such upload. GET /v1/status lists the recent ones.");
+    if (upload === undefined) throw new ApiError(404, NO_SUCH_UPLOAD);
     return context.json(upload, 200);
   });
+
+  for (const [name, summary, decide] of DECISIONS) {
+    const route = createRoute({
+      method: "post",
+      path: `/v1/uploads/{id}/${name}`,
+      summary,
+      ...needs("uploader"),
+      request: { params: uploadId },
+      responses: { 202: json("The upload, which is `processing` until the scores follow", uploadStatus), ...PROBLEMS },
+    });
+    api.openapi(route, async (context) => {
+      const { id } = context.req.valid("param");
+      if (!(await decide(context.var.store, id))) throw new ApiError(404, NO_SUCH_UPLOAD);
+      const { report: _, ...upload } = (await readUploadStatus(context.var.store, id))!;
+      return context.json(upload, 202);
+    });
+  }
 
   api.openapi(getStatus, async (context) => context.json(await readStatus(context.var.store), 200));
 }

@@ -46,7 +46,7 @@ export async function openClickSummer(register: Register, scratch: string): Prom
 }
 
 async function addTable(connection: DuckDBConnection, table: OuladTable, register: Register): Promise<number | null> {
-  if (table.headerRow > 1 || table.headings.length > LIMITS.columns) return null;
+  if (table.sheet !== null || table.headerRow > 1 || table.headings.length > LIMITS.columns) return null;
   // DuckDB takes a path as a pattern.
   const path = table.file.path.replace(/[*?[]/g, "[$&]");
   const result = await connection.run(dailyTotals(table), { path, separator: table.separator }).catch(() => null);

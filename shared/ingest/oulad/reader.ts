@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { type Assessment, compareText, type Enrolment, type Mark } from "../../domain/offering.ts";
 import { addClicks, type Draft, settleActivity } from "../draft.ts";
 import { LIMITS } from "../limits.ts";
-import { Fault, type Problems } from "../problems.ts";
+import { conflictOver, Fault, type Problems } from "../problems.ts";
 import { MISSING_VALUE, type RecordOf, readRecords } from "../table/records.ts";
-import { type Codes, conflictOver, type Entry, Register } from "./register.ts";
+import { type Codes, type Entry, Register } from "./register.ts";
 import { type OuladTable, TABLES, type TableName } from "./tables.ts";
 
 export type Context = {

@@ -19,10 +19,6 @@ const UNKNOWN_STUDENT = new Fault(
   "studentInfo does not list this student in this offering. Check that the tables come from the same export.",
 );
 
-export function conflictOver(subject: string): Fault {
-  return new Fault("conflicting-rows", `Another row gives different values for the same ${subject}. Keep one.`);
-}
-
 /** The offerings that an export's tables name, whatever the letter case. */
 export class Register {
   readonly #entries = new Map<string, Entry>();

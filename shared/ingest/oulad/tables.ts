@@ -1,27 +1,13 @@
 import type { Outcome } from "../../domain/offering.ts";
+import { deprivationBand, group } from "../attributes.ts";
 import { LIMITS } from "../limits.ts";
 import { Fault, type Problems } from "../problems.ts";
 import { type Cell, day, flag, id, name, number, oneOf, percentage } from "../table/cells.ts";
-import type { Columns, HeadedTable } from "../table/records.ts";
+import { type Columns, filled, type HeadedTable, key, optional, present } from "../table/records.ts";
 import { folded, type Table } from "../table/rows.ts";
-
-const key = <T>(cell: Cell<T>) => ({ cell, need: "key" }) as const;
-const filled = <T>(cell: Cell<T>) => ({ cell, need: "filled" }) as const;
-const present = <T>(cell: Cell<T>) => ({ cell, need: "present" }) as const;
-const optional = <T>(cell: Cell<T>) => ({ cell, need: "optional" }) as const;
 
 /** Codes such as AAA and 2014J are capitals, however they are typed. */
 const code: Cell<string> = (text) => name(/^(?:[a-z]{3}|\d{4}[a-l])$/i.test(text) ? text.toUpperCase() : text);
-
-/** One spelling for each group, so that letter case cannot split it in the fairness audit. */
-const group: Cell<string> = (text) =>
-  name(text.toLowerCase().replace(/(?<=^|\s)\p{L}/gu, (first) => first.toUpperCase()));
-
-/** The published data leaves the percent sign off `10-20`, which Excel then takes for a date. */
-const band: Cell<string> = (text) => {
-  if (/^(?:20-oct|oct-20)$/i.test(text)) return "10-20%";
-  return /^\d+-\d+$/.test(text) ? name(`${text}%`) : group(text);
-};
 
 const count = (max: number) => number(0, max, { whole: true });
 const outcome = oneOf<Outcome>({ Pass: "pass", Distinction: "distinction", Fail: "fail", Withdrawn: "withdrawn" });
@@ -50,7 +36,7 @@ export const TABLES = {
     gender: optional(group),
     region: optional(group),
     highest_education: optional(education),
-    imd_band: optional(band),
+    imd_band: optional(deprivationBand),
     age_band: optional(group),
     num_of_prev_attempts: optional(count(100)),
     studied_credits: optional(count(10_000)),
@@ -83,14 +69,18 @@ export const NEEDED_TABLES: TableName[] = [
 /** In the format, but of no use to us. The nameless one is the row number that pandas writes. */
 const UNUSED_HEADINGS = ["id_site", "week_from", "week_to", ""];
 
-/**
- * The OULAD table that shares the most headings with one of these first rows, or null if none shares two. A look-alike,
- * which lacks a needed column, is reported as an error.
- */
-export function recognise(table: Table, problems: Problems): OuladTable | null {
+/** Headings that no other kind of file is likely to have. */
+const OWN_HEADINGS = ["code_module", "code_presentation", "id_assessment", "id_student", "id_site"];
+
+/** `lacks` holds the needed columns that a look-alike does not have. */
+export type Likeness = OuladTable & { lacks: string[] };
+
+/** The OULAD table that shares the most headings with one of these first rows, or null if none shares two. */
+export function recognise(table: Table): Likeness | null {
   const [best] = table.head
     .flatMap((cells, index) => {
-      const headings = cells.map(folded);
+      const headings = cells.some((cell) => /code|id/i.test(cell)) ? cells.map(folded) : [];
+      if (!headings.some((heading) => OWN_HEADINGS.includes(heading))) return [];
       return (Object.keys(TABLES) as TableName[]).map((kind) => {
         const columns = Object.entries<Columns[string]>(TABLES[kind]);
         const absent = columns.filter(([heading]) => !headings.includes(heading));
@@ -99,10 +89,11 @@ export function recognise(table: Table, problems: Problems): OuladTable | null {
       });
     })
     .sort((a, b) => b.shares - a.shares || a.lacks.length - b.lacks.length);
-  if (best === undefined || best.shares < 2) return null;
+  return best === undefined || best.shares < 2 ? null : { ...table, ...best };
+}
 
-  const { kind, headings, headerRow, lacks } = best;
-  const place = { file: table.file.name, row: headerRow };
+export function reportColumns({ file, kind, headings, headerRow, lacks }: Likeness, problems: Problems): void {
+  const place = { file: file.name, row: headerRow };
   for (const column of lacks) {
     const message = `This looks like OULAD's ${kind} table, but it has no ${column} column.`;
     problems.error(new Fault("missing-column", message), { ...place, column });
@@ -112,5 +103,4 @@ export function recognise(table: Table, problems: Problems): OuladTable | null {
     const message = `OULAD's ${kind} table has no such column, so it was not read.`;
     problems.warn(new Fault("unknown-column", message), { ...place, column: column.slice(0, LIMITS.nameBytes) });
   }
-  return { ...table, kind, headings, headerRow };
 }

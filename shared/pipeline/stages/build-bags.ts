@@ -1,22 +1,16 @@
-import { buildBags as bagsOf } from "../../bags/bags.ts";
-import { dataKeys } from "../../storage/keys.ts";
-import { readOffering, writeBags } from "../../storage/revisions.ts";
 import type { Store } from "../../storage/store.ts";
-import { enterRevision } from "../offerings.ts";
+import { reassemble } from "../reassembly.ts";
 import type { Events } from "../routes.ts";
 import { emit, type Stage } from "../stage.ts";
 
-/** Builds one offering's bags and makes the revision current. The upload's last one wakes the planner. */
+/** Assembles one offering, builds its bags and makes the revision current. The upload's last one wakes the planner. */
 export const buildBags: Stage<"build-bags"> = {
   name: "build-bags",
   async handle(detail, { store, progress }) {
-    const revision = await store.records.building.get(detail.building);
-    if (revision !== undefined) {
-      if (!(await store.data.head(dataKeys.revision(store.institution, revision.id, "bags.parquet")))) {
-        progress(`Building bags for ${revision.course} ${revision.term}`);
-        await writeBags(store, revision.id, bagsOf(await readOffering(store, revision.id)));
-      }
-      await enterRevision(store, revision);
+    const building = await store.records.building.get(detail.building);
+    if (building !== undefined) {
+      progress(`Building bags for ${building.course} ${building.term}`);
+      await reassemble(store, building, building.upload);
       await store.records.building.delete(detail.building);
     }
     await wakePlannerIfLast(store, detail);
@@ -24,8 +18,8 @@ export const buildBags: Stage<"build-bags"> = {
 
   // The row stays, so that a redriven message can still build it.
   async giveUp(detail, { store }) {
-    const revision = await store.records.building.get(detail.building);
-    if (revision !== undefined) await store.records.building.put(detail.building, { ...revision, setAside: true });
+    const building = await store.records.building.get(detail.building);
+    if (building !== undefined) await store.records.building.put(detail.building, { ...building, setAside: true });
     await wakePlannerIfLast(store, detail);
   },
 };

@@ -1,24 +1,36 @@
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { compareText, isAtRisk, type Offering } from "../../domain/offering.ts";
-import { readExport } from "../../ingest/export.ts";
-import type { ExportReading } from "../../ingest/reading.ts";
+import pLimit from "p-limit";
+import { unmatched } from "../../assembly/outcomes.ts";
+import type { Offering, OfferingName } from "../../domain/offering.ts";
+import { addDays, latestOf } from "../../domain/term.ts";
+import { type Contents, readContents } from "../../ingest/contents.ts";
+import { termNamedBy } from "../../ingest/files.ts";
+import { namesIn, type PeoplePart } from "../../ingest/parts.ts";
+import { isOptionsFile } from "../../ingest/saved-options.ts";
 import { dataKeys, digest } from "../../storage/keys.ts";
 import { encodeJson } from "../../storage/objects.ts";
+import { entryKey, writeEntries } from "../../storage/parts.ts";
+import { CURRENT } from "../../storage/records.ts";
 import { writeOffering } from "../../storage/revisions.ts";
-import type { Reading, Revision, Upload } from "../../storage/upload-records.ts";
-import { buildingId } from "../offerings.ts";
+import type { Store } from "../../storage/store.ts";
+import type { Entry, Provenance, Reading, Upload } from "../../storage/upload-records.ts";
+import { dispatchUpload } from "../dispatch.ts";
+import { entryFor } from "../entries.ts";
+import { summaryOf } from "../offerings.ts";
 import { claimSource, sourceOf } from "../source.ts";
-import { type Context, emit, type Stage } from "../stage.ts";
-import type { UploadReport } from "../status.ts";
-import { filesOf, type UploadedFile } from "../uploads.ts";
+import type { Context, Stage } from "../stage.ts";
+import { acceptedLine, type StoredReport } from "../upload-report.ts";
+import { filesOf, isRetracted, type UploadedFile } from "../uploads.ts";
 
-const DAY_MS = 86_400_000;
+/** Enough to hide S3's latency. */
+const TRANSFERS_AT_ONCE = 8;
 
 type Listing = Pick<Reading, "id" | "listedAt"> & { files: UploadedFile[] };
+type Tally = Omit<Reading, "id" | "listedAt" | "lastArrival">;
 
-/** Validates an export, stores each accepted offering as Parquet, and sends one message for each. */
+/** Validates an export, stores what it says about each offering, and sends one message for each. */
 export const ingest: Stage<"ingest"> = {
   name: "ingest",
   async handle(detail, context) {
@@ -26,121 +38,110 @@ export const ingest: Stage<"ingest"> = {
     const upload = await store.records.uploads.get(detail.upload);
     if (upload === undefined) return;
     const listedAt = new Date().toISOString();
-    const files = await filesOf(store, upload);
-    if (files.length === 0) return;
+    const all = await filesOf(store, upload);
+    const isLive = ({ receivedAt }: UploadedFile): boolean => !isRetracted(upload, receivedAt);
+    // Files expire one by one, and an announced upload that is read again would then say less than it did.
+    const isSettled = upload.announced && all.every(({ receivedAt }) => receivedAt < (upload.reading?.listedAt ?? ""));
 
-    const id = digest(files.map(({ key, etag }) => [key, etag]));
-    const known =
-      upload.reading?.id === id ? upload.reading : await readUpload(upload, { id, listedAt, files }, context);
-    const reading = { ...known, id, listedAt, lastArrival: upload.lastArrival };
-    await store.records.uploads.update(upload.id, (current = upload) =>
-      current.reading && current.reading.listedAt > listedAt ? current : { ...current, reading },
-    );
-
-    const building = await store.records.building.list({ prefix: `${upload.id}#` });
-    await emit(
-      store,
-      building.length === 0
-        ? [{ type: "upload-built", detail }]
-        : building.map((revision) => ({
-            type: "offering-ingested",
-            detail: { ...detail, building: buildingId(revision) },
-          })),
-    );
+    if (all.some(isLive) && !isSettled) {
+      const files = all.filter((file) => isLive(file) || isOptionsFile(file));
+      const id = digest(files.map(({ key, etag }) => [key, etag]));
+      const known =
+        upload.reading?.id === id ? upload.reading : await readUpload(upload, { id, listedAt, files }, context);
+      const reading = { ...known, id, listedAt, lastArrival: upload.lastArrival };
+      await store.records.uploads.update(upload.id, (current = upload) =>
+        current.reading && current.reading.listedAt > listedAt ? current : { ...current, reading },
+      );
+    }
+    await dispatchUpload(store, upload.id);
   },
 };
 
-async function readUpload(
-  upload: Upload,
-  listing: Listing,
-  { store, progress }: Context,
-): Promise<Pick<Reading, "accepted" | "refused" | "waitingFor" | "firstError">> {
-  const scratch = await mkdtempDisposable(join(tmpdir(), "earlymark-"));
-  let reading: ExportReading;
-  try {
-    const files = await Promise.all(
-      listing.files.map(async ({ name, key }) => ({ name, path: await store.uploads.localPath(key, scratch.path) })),
-    );
-    reading = await readExport(files, upload.options, progress);
-  } finally {
-    await scratch.remove();
-  }
-  const clash = reading.offerings.length > 0 ? await claimSource(store, upload, reading) : null;
-  if (clash !== null) reading = refuseAll(reading, clash);
+async function readUpload(upload: Upload, listing: Listing, context: Context): Promise<Tally> {
+  const { store, progress } = context;
+  let contents = await fetchContents(upload, listing.files, context);
+  const brings = contents.offerings.length + contents.parts.length + contents.bundles.length > 0;
+  const clash = brings ? await claimSource(store, upload, contents) : null;
+  if (clash !== null) contents = refuseAll(contents, clash);
 
-  const { offerings, report, options } = reading;
-  const receivedAt = listing.files
-    .map((file) => file.receivedAt)
-    .sort(compareText)
-    .at(-1)!;
-  const revisions: Revision[] = [];
+  const { offerings, parts, bundles, report, options } = contents;
+  const { seed = null, deep = null } = options;
+  const from = { upload: upload.id, listedAt: listing.listedAt, source: sourceOf(upload, contents), seed, deep };
+  const receivedAt = latestOf(listing.files.map((file) => receiptOf(upload, file)));
+  const entries: Entry[] = [];
   for (const offering of offerings) {
-    progress(`Storing offering ${revisions.length + 1} of ${offerings.length}`);
-    revisions.push({
-      ...describe(offering, receivedAt),
-      id: await writeOffering(store, offering),
-      upload: upload.id,
-      listedAt: listing.listedAt,
-      source: sourceOf(upload, reading),
-      receivedAt,
-      numbered: offering.numbered ?? false,
-      seed: options.seed ?? null,
-      deep: options.deep ?? null,
-    });
+    progress(`Storing offering ${entries.length + 1} of ${offerings.length}`);
+    entries.push(await wholeEntry(store, offering, from, receivedAt));
   }
-  await store.records.building.putMany(
-    revisions.map((revision) => [buildingId(revision), { ...revision, addsHistory: revision.state === "finished" }]),
+  if (parts.length > 0) progress("Storing the gradebooks");
+  const partEntries = await pLimit(TRANSFERS_AT_ONCE).map([...parts, ...bundles], (part) =>
+    entryFor(store, part, from),
   );
+  await writeEntries(store, [...entries, ...partEntries]);
 
-  const accepted = revisions.map(({ course, term, state, asOfDay, counts }) => ({
-    course,
-    term,
-    state,
-    as_of_day: asOfDay,
-    enrolments: counts.enrolments,
-  }));
-  await store.data.put(
-    dataKeys.report(store.institution, listing.id),
-    encodeJson({ ...report, accepted } satisfies UploadReport),
-  );
+  const stored: StoredReport = {
+    ...report,
+    accepted: entries.flatMap((entry) => (entry.kind === "whole" ? acceptedLine(entry.revision) : [])),
+    outcomes: parts.filter((part): part is PeoplePart => part.kind === "outcomes").map(unmatched),
+    notRefreshed: await notRefreshedBy(store, contents),
+  };
+  await store.data.put(dataKeys.report(store.institution, listing.id), encodeJson(stored));
+  const sideFiles = parts.filter(({ kind }) => kind !== "gradebook").map(({ file }) => file);
+  const gradebookFiles = parts.filter(({ kind }) => kind === "gradebook").map(({ file }) => file);
+  const error = report.problems.find(({ severity }) => severity === "error");
   return {
-    accepted: accepted.length,
+    accepted: offerings.length,
     refused: report.refused.length,
+    sideFiles: new Set(sideFiles).difference(new Set(gradebookFiles)).size,
     waitingFor: report.waitingFor,
-    firstError: report.problems.find((problem) => problem.severity === "error")?.message ?? null,
+    firstError: error?.message ?? null,
   };
 }
 
-function describe(
-  { course, term, state, asOfDay, lengthDays, enrolments }: Offering,
-  receivedAt: string,
-): Pick<Revision, "course" | "term" | "termStart" | "state" | "asOfDay" | "dataAsOf" | "counts"> {
-  const outcomes = enrolments.flatMap((enrolment) => enrolment.outcome ?? []);
-  const atRisk = outcomes.filter(isAtRisk).length;
-  const described =
-    term.start === null ? Infinity : Date.parse(term.start) + (asOfDay ?? lengthDays ?? Infinity) * DAY_MS;
-  return {
-    course,
-    term: term.name,
-    termStart: term.start,
-    state,
-    asOfDay,
-    // Data cannot be newer than its upload, whatever start its term was given.
-    dataAsOf: new Date(Math.min(described, Date.parse(receivedAt))).toISOString(),
-    counts: { enrolments: enrolments.length, passed: outcomes.length - atRisk, atRisk },
-  };
+async function fetchContents(upload: Upload, files: UploadedFile[], { store, progress }: Context): Promise<Contents> {
+  await using scratch = await mkdtempDisposable(join(tmpdir(), "earlymark-"));
+  const folder = upload.announced ? "" : termNamedBy(upload.name);
+  const local = await pLimit(TRANSFERS_AT_ONCE).map(files, async (file) => ({
+    name: folder === "" ? file.name : `${folder}/${file.name}`,
+    path: await store.uploads.localPath(file.key, scratch.path),
+    receivedAt: receiptOf(upload, file),
+  }));
+  return await readContents(local, upload.options, progress);
 }
 
-function refuseAll({ options, offerings, report }: ExportReading, message: string): ExportReading {
-  const problem = {
-    severity: "error",
-    rule: "one-source",
-    file: null,
-    row: null,
-    column: null,
-    count: 1,
-    message,
-  } as const;
-  const refused = [...report.refused, ...offerings.map(({ course, term }) => ({ course, term: term.name }))];
-  return { options, offerings: [], report: { ...report, refused, problems: [problem, ...report.problems] } };
+/** The files of an announced upload belong together, in whatever order they arrive. */
+function receiptOf(upload: Upload, file: UploadedFile): string {
+  return upload.announced ? upload.createdAt : file.receivedAt;
+}
+
+async function wholeEntry(store: Store, offering: Offering, from: Provenance, receivedAt: string): Promise<Entry> {
+  const { listedAt: _, ...provenance } = from;
+  const summary = summaryOf(offering);
+  const { course, term, state } = summary;
+  const day = offering.asOfDay ?? offering.lengthDays;
+  const described = day === null ? receivedAt : new Date(addDays(offering.term.start!, day)).toISOString();
+  // Data cannot be newer than its upload, whatever start its term was given.
+  const dataAsOf = described < receivedAt ? described : receivedAt;
+  const revision = { ...summary, ...provenance, id: await writeOffering(store, offering), receivedAt, dataAsOf };
+  const about = { key: entryKey(summary), course, term, file: null, receivedAt, hasResults: state === "finished" };
+  return { ...from, ...about, kind: "whole", revision };
+}
+
+/** A delta speaks for every class of its bundle, and an export of side files sets out to refresh none. */
+async function notRefreshedBy({ records }: Store, contents: Contents): Promise<OfferingName[]> {
+  const brought = new Set(namesIn(contents).map(entryKey));
+  if (brought.size === 0 || contents.bundles.some(({ delta }) => delta)) return [];
+  const source = (await records.source.get(CURRENT))?.source;
+  return (await records.offerings.list())
+    .filter(({ revision }) => revision?.state === "running" && revision.source === source)
+    .filter((offering) => !brought.has(entryKey(offering)))
+    .map(({ course, term }) => ({ course, term }));
+}
+
+function refuseAll(contents: Contents, message: string): Contents {
+  const { options, report } = contents;
+  const place = { file: null, row: null, column: null, count: 1 };
+  const problems = [{ severity: "error", rule: "one-source", ...place, message } as const, ...report.problems];
+  const refused = [...report.refused, ...namesIn(contents)];
+  return { options, offerings: [], parts: [], bundles: [], report: { ...report, refused, problems } };
 }

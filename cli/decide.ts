@@ -1,0 +1,20 @@
+/** What `confirm` and `retract` share. */
+import type { Command } from "commander";
+import { withClient } from "./connect.ts";
+import { followUpload } from "./follow-upload.ts";
+import { type ClientFlags, withClientFlags } from "./options.ts";
+import { print } from "./output.ts";
+import { exitStatusOf } from "./report-lines.ts";
+
+export function defineDecision(command: Command, decision: "confirm" | "retract"): void {
+  withClientFlags(command)
+    .argument("<upload>", 'its id, as "earlymark status" shows it')
+    .action(async (id: string, flags: ClientFlags) => {
+      const status = await withClient(flags, async (client) => {
+        await client.call("POST", `/uploads/${encodeURIComponent(id)}/${decision}`);
+        return followUpload(client, id);
+      });
+      print(`Upload ${id} is ${status.state}: ${status.message}`);
+      process.exitCode = status.state === "retracted" ? 0 : exitStatusOf(status);
+    });
+}
