@@ -32,7 +32,7 @@ export type Course = {
 
 export type Student = { bag: Bag; cohort: Cohort };
 
-export const INSTANCE_COLUMNS = ["is_quiz", "weight", "days_early", "score", "banked"];
+const INSTANCE_COLUMNS = ["is_quiz", "weight", "days_early", "score", "banked"];
 const [IS_QUIZ, WEIGHT, DAYS_EARLY, SCORE] = [0, 1, 2, 3];
 export const CLASSES: Names["classes"] = ["no_pass", "pass"];
 
@@ -46,6 +46,11 @@ export function studentsByCourse(offerings: Offering[], asOf?: number): [course:
   return [...Map.groupBy(finished, ({ course }) => course)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([course, terms]) => [course, terms.flatMap(studentsOf)]);
+}
+
+export function unfinishedIn(offerings: Offering[]): string[] {
+  const unfinished = offerings.filter(({ state }) => state !== "finished");
+  return unfinished.map(({ course, term }) => `${course} in ${term.name} has no final results.`);
 }
 
 const handedIn = ({ bag }: Student): Mark[] => bag.instances.filter(({ status }) => status !== "excused");
@@ -86,7 +91,7 @@ function progressOf(student: Student): number[] {
   ];
 }
 
-export function matrixOf(rows: number[][], columns: number): Matrix {
+function matrixOf(rows: number[][], columns: number): Matrix {
   const values = new Float32Array(rows.length * columns);
   for (const [at, row] of rows.entries()) values.set(row, at * columns);
   return { rows: rows.length, columns, values };

@@ -1,7 +1,11 @@
-/** A course as the paper's two ARFF files. */
+/** Each course as the paper's two ARFF files. */
+import { InputError } from "../../domain/errors.ts";
+import type { Offering } from "../../domain/offering.ts";
 import type { Matrix } from "../../learners/learner.ts";
+import { alias, digest } from "../../storage/keys.ts";
 import { type Arff, type ArffAttribute, type ArffValue, writeArff } from "../arff.ts";
-import { CLASSES, courseOf, type Student, submitters } from "./course.ts";
+import { listed } from "../selection.ts";
+import { CLASSES, courseOf, type Student, studentsByCourse, submitters, unfinishedIn } from "./course.ts";
 import { flatten } from "./representations.ts";
 
 const TYPES = ["TMA", "CMA"];
@@ -22,7 +26,7 @@ function cellsOf({ columns, values }: Matrix, row: number): ArffValue[] {
 }
 
 /** Weka's multiple-instance learners cannot take an empty bag, so only the flat file has every student. */
-export function arffFilesOf(name: string, students: Student[]): { mil: string; flat: string } {
+function tablesOf(name: string, students: Student[]): { mil: Arff; flat: Arff } {
   const course = courseOf(name, students);
   const { offsets, instances } = course.bags;
   const resultOf = (row: number): string => CLASSES[course.labels[row]!]!;
@@ -48,5 +52,26 @@ export function arffFilesOf(name: string, students: Student[]): { mil: string; f
     attributes: [...places.flat(), RESULT],
     rows: students.map((_, row) => [...cellsOf(table, row), resultOf(row)]),
   };
-  return { mil: writeArff(mil), flat: writeArff(flat) };
+  return { mil, flat };
+}
+
+export type ArffExport = { files: { name: string; text: string }[]; leftOut: string[] };
+
+export function arffExportOf(offerings: Offering[], asOf?: number): ArffExport {
+  const { files, leftOut }: ArffExport = { files: [], leftOut: unfinishedIn(offerings) };
+  const taken = new Set<string>();
+  for (const [course, students] of studentsByCourse(offerings, asOf)) {
+    const tables = tablesOf(course, students);
+    if (tables.mil.rows.length === 0) {
+      leftOut.push(`${course} has no coursework${asOf === undefined ? "" : ` by day ${asOf}`}.`);
+      continue;
+    }
+    // Some file systems would let "bio" overwrite "BIO".
+    const stem = alias(course) + (taken.has(alias(course).toLowerCase()) ? `-${digest(course).slice(0, 8)}` : "");
+    taken.add(stem.toLowerCase());
+    for (const [kind, table] of Object.entries(tables))
+      files.push({ name: `${stem}-${kind}.arff`, text: writeArff(table) });
+  }
+  if (files.length === 0) throw new InputError(`There is nothing to export. ${listed(leftOut, " ")}`);
+  return { files, leftOut };
 }

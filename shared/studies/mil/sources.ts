@@ -8,7 +8,7 @@ import { readArff } from "../arff.ts";
 import { listed } from "../selection.ts";
 import type { Source } from "../study.ts";
 import { courseFromArff, hasBags } from "./arff-course.ts";
-import { type Course, courseOf, studentsByCourse, submitters } from "./course.ts";
+import { type Course, courseOf, studentsByCourse, submitters, unfinishedIn } from "./course.ts";
 import { FOLDS } from "./cross-validation.ts";
 import type { MilOptions } from "./options.ts";
 
@@ -35,9 +35,8 @@ export async function findCourses(source: Source, options: MilOptions): Promise<
 
 function fromOfferings(offerings: Offering[], { asOf, positive }: MilOptions): Courses {
   if (positive !== undefined) throw new InputError("--positive is for ARFF files. In a course, passing is positive.");
-  const unfinished = offerings.filter(({ state }) => state !== "finished");
-  const leftOut = unfinished.map(({ course, term }) => `${course} in ${term.name} has no final results.`);
-  return { courses: studentsByCourse(offerings, asOf).map((course) => courseOf(...course)), leftOut };
+  const courses = studentsByCourse(offerings, asOf).map((course) => courseOf(...course));
+  return { courses, leftOut: unfinishedIn(offerings) };
 }
 
 async function fromArff(files: ExportFile[], { asOf, positive }: MilOptions): Promise<Courses> {
