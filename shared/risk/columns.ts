@@ -3,7 +3,7 @@
  * and says only where the course stands: columns that describe the course let a model memorise past offerings.
  */
 export const TOPICS = {
-  setting: ["progress", "autumn", "workReached", "itemsReached", "newestAge", "newestHandedIn"],
+  setting: ["progress", "autumn", "workReached", "itemsReached", "newestHandedIn"],
   attempts: ["previousAttempts", "bankedShare"],
   workload: ["otherCredits"],
   preparation: ["educationLead", "lowEducation"],
@@ -13,18 +13,16 @@ export const TOPICS = {
     "recentMarkLead",
     "weightedRank",
     "rankTrend",
-    "newestRank",
+
     "quizMark",
     "lowMarks",
-    "lowestMark",
-    "markSpread",
   ],
   missing: [
     "missedShare",
-    "missedWeight",
+
     "missedInARow",
     "nothingDone",
-    "lapses",
+
     "assignmentLapses",
     "recentLapses",
     "workAhead",

@@ -22,7 +22,7 @@ export type Contender = {
 export type Training = Rows & { views: number };
 
 /** Penalties are for one row an enrolment. */
-const LOGISTIC = { penalty: 100, tolerance: 1e-4, modifier: COLUMN.progress };
+const LOGISTIC = { penalty: 50, tolerance: 1e-4, modifier: COLUMN.progress };
 const GRADE_RULE = { penalty: 1, tolerance: 1e-6 };
 const WITHDRAWAL = { penalty: 30, tolerance: 2e-4 };
 const TREE_PENALTY = 8;

@@ -33,7 +33,7 @@ export function featuresOf(cohort: CohortOnDay, bags: Bag[], profile = profileCl
 }
 
 /** A row with what the whole class shares, and NaN elsewhere. */
-function settingOf({ term }: CohortOnDay, { day, elapsed, items, recent }: ClassProfile): Float32Array {
+function settingOf({ term }: CohortOnDay, { elapsed, items, recent }: ClassProfile): Float32Array {
   const row = new Float32Array(WIDTH).fill(Number.NaN);
   const newest = items[recent[0] ?? -1];
   // The root spreads out the first weeks, in which most changes.
@@ -41,7 +41,6 @@ function settingOf({ term }: CohortOnDay, { day, elapsed, items, recent }: Class
   row[COLUMN.autumn] = term.start === null ? Number.NaN : Number(new Date(term.start).getUTCMonth() >= 6);
   row[COLUMN.workReached] = Number.isNaN(elapsed) ? Number.NaN : workReached(items);
   row[COLUMN.itemsReached] = Math.log1p(items.filter((item) => item.reached).length);
-  row[COLUMN.newestAge] = day - (newest?.usualDay ?? Number.NaN);
   row[COLUMN.newestHandedIn] = newest?.handedIn ?? Number.NaN;
   return row;
 }

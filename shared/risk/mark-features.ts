@@ -10,7 +10,7 @@ const USUAL_MARK = 0.75;
 const LOW_MARK = 0.55;
 
 /** A lead is a mark less its class's mean. Means count one usual mark more than there is, so that few marks say little. */
-export function markWriter({ items, recent }: ClassProfile): Writer {
+export function markWriter({ items }: ClassProfile): Writer {
   const classMeans = items.map((item) => item.marks.mean);
   const [marks, quizMarks] = [new Tally(), new Tally()];
   const [ranks, weightedRanks, recentRanks] = [new Tally(), new Tally(), new Tally()];
@@ -37,7 +37,6 @@ export function markWriter({ items, recent }: ClassProfile): Writer {
       recencies += item.recency;
       if (item.assessment.kind === "quiz") quizMarks.add(fraction);
       else shortfalls += Math.max(0, LOW_MARK - fraction);
-      if (mark.assessment === recent[0]) row[COLUMN.newestRank] = rank;
     }
     const { count } = marks;
     row[COLUMN.grade] = currentGrade(bag, items);
@@ -48,8 +47,6 @@ export function markWriter({ items, recent }: ClassProfile): Writer {
     row[COLUMN.rankTrend] = count > 0 ? recentRanks.mean - ranks.mean : 0;
     row[COLUMN.quizMark] = quizMarks.mean;
     row[COLUMN.lowMarks] = shortfalls / (count - quizMarks.count + 1);
-    row[COLUMN.lowestMark] = marks.minimum;
-    row[COLUMN.markSpread] = count > 1 ? marks.spread : 0;
   };
 }
 

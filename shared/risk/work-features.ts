@@ -30,8 +30,6 @@ export function missingWriter({ items, recent, day }: ClassProfile): Writer {
     }
     let expected = 0;
     let missed = 0;
-    let missedWeight = 0;
-    let lapses = 0;
     let assignmentLapses = 0;
     let recentLapses = 0;
     let mostCommonBlank = 0;
@@ -41,8 +39,6 @@ export function missingWriter({ items, recent, day }: ClassProfile): Writer {
       if (has[index] !== 0) continue;
       if (item.reached) expected += item.trust;
       missed += missOf[index]!;
-      missedWeight += missOf[index]! * item.weight;
-      lapses += lapseOf[index]!;
       recentLapses += lapseOf[index]! * item.recency;
       if (item.assessment.kind !== "quiz") assignmentLapses += lapseOf[index]!;
       mostCommonBlank = Math.max(mostCommonBlank, item.handedIn * item.trust);
@@ -53,10 +49,8 @@ export function missingWriter({ items, recent, day }: ClassProfile): Writer {
     }
     row[COLUMN.bankedShare] = banked / Math.max(1, done);
     row[COLUMN.missedShare] = missed / (expected + 1);
-    row[COLUMN.missedWeight] = missedWeight;
     row[COLUMN.missedInARow] = inARow;
     row[COLUMN.nothingDone] = done === 0 ? mostCommonBlank : 0;
-    row[COLUMN.lapses] = lapses;
     row[COLUMN.assignmentLapses] = assignmentLapses;
     row[COLUMN.recentLapses] = recentLapses;
     row[COLUMN.workAhead] = saturated(ahead, 1);

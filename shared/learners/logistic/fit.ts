@@ -20,6 +20,8 @@ const MOST_STEPS = 50;
 const CURVATURE_ROWS = 2000;
 /** Keeps the intercept finite when there is only one class. */
 const INTERCEPT_PENALTY = 1e-3;
+/** Drifts are expected to be about this share of the slopes, which makes their ridge that much stiffer. */
+const DRIFT_SCALE = 0.5;
 
 export const logisticRegression = {
   ...logisticPredictor,
@@ -35,7 +37,7 @@ export const logisticRegression = {
       centre,
       scale,
       slope: scale > 0 ? coefficients[next++]! : 0,
-      drift: scale > 0 && modifier !== null ? coefficients[next++]! : 0,
+      drift: scale > 0 && modifier !== null ? DRIFT_SCALE * coefficients[next++]! : 0,
       ifMissing: hasGaps ? coefficients[next++]! : 0,
     }));
     return { intercept: coefficients[0]!, terms, modifier };
@@ -69,7 +71,7 @@ function designOf({ rows, columns, values }: Matrix, scalings: Scaling[], modifi
       const missing = Number.isNaN(value);
       const score = missing ? 0 : standardScore(value, centre, scale);
       if (scale > 0) design[next++] = score;
-      if (scale > 0 && modifier !== null) design[next++] = score * along;
+      if (scale > 0 && modifier !== null) design[next++] = DRIFT_SCALE * score * along;
       if (hasGaps) design[next++] = missing ? 1 : 0;
     }
   }
