@@ -22,19 +22,19 @@ export type Contender = {
 export type Training = Rows & { views: number };
 
 /** Penalties are for one row an enrolment. */
-const LOGISTIC = { penalty: 50, tolerance: 1e-4, modifier: COLUMN.progress };
+const LOGISTIC = { penalty: 30, tolerance: 5e-4, modifier: COLUMN.progress };
 const GRADE_RULE = { penalty: 1, tolerance: 1e-6 };
 const WITHDRAWAL = { penalty: 30, tolerance: 2e-4 };
-const TREE_PENALTY = 8;
+const TREE_PENALTY = 5;
 /** Models with one or few slopes stop improving after this many rows. */
 const FEW_ROWS = 10_000;
 
 /** A small history supports fewer and shallower trees. */
 function treeSettings(enrolments: number, views: number): TreesSettings {
   return {
-    rounds: Math.round(Math.min(200, 30 + 1.5 * Math.sqrt(enrolments))),
-    learningRate: 0.08,
-    depth: enrolments < 1000 ? 3 : enrolments < 5000 ? 4 : 5,
+    rounds: Math.round(Math.min(150, 40 + 1.2 * Math.sqrt(enrolments))),
+    learningRate: 0.12,
+    depth: enrolments < 1000 ? 3 : 4,
     penalty: TREE_PENALTY * views,
     cutsTried: 1,
     rowShare: 0.3,
