@@ -2,9 +2,10 @@ import type { Examples, Matrix, TrainingSet } from "./learner.ts";
 
 export function selectRows({ columns, values }: Matrix, rows: ArrayLike<number>): Matrix {
   const selected = new Float32Array(rows.length * columns);
-  for (let index = 0; index < rows.length; index++) {
-    const start = rows[index]! * columns;
-    selected.set(values.subarray(start, start + columns), index * columns);
+  // Neighbouring rows are copied together, since a view costs more than a short copy.
+  for (let first = 0, end = 1; first < rows.length; first = end++) {
+    while (end < rows.length && rows[end] === rows[end - 1]! + 1) end++;
+    selected.set(values.subarray(rows[first]! * columns, (rows[end - 1]! + 1) * columns), first * columns);
   }
   return { rows: rows.length, columns, values: selected };
 }

@@ -8,6 +8,7 @@ import {
   rewind,
   withColumnPartlyMarked,
   withLeavingDays,
+  withLengthToFit,
   withMarksDelayed,
   withoutActivity,
   withoutDueDays,
@@ -53,7 +54,7 @@ export function arranged(cohorts: Cohort[], seed: number): Cohort[] {
         compareText(a.cohort.term.name, b.cohort.term.name) ||
         a.key - b.key,
     )
-    .map(({ cohort }) => withLeavingDays(cohort, random));
+    .map(({ cohort }) => withLeavingDays(withLengthToFit(cohort), random));
 }
 
 /** A hash of what a model may see of an enrolment. */

@@ -37,7 +37,7 @@ function treeSettings(enrolments: number, views: number): TreesSettings {
     depth: enrolments < 1000 ? 3 : 4,
     penalty: TREE_PENALTY * views,
     cutsTried: 1,
-    rowShare: 0.3,
+    rowShare: enrolments < 10_000 ? 0.3 : 0.2,
     columnShare: 0.4,
   };
 }

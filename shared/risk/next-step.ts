@@ -41,7 +41,7 @@ export function nextStep(
 ): Pick<Estimate, "next_step" | "next_step_risk"> {
   if (!item || risk - riskAfter < LEAST_FALL) return { next_step: null, next_step_risk: null };
   return {
-    next_step: `Similar students who have handed in ${item.assessment.name} have a risk of ${percent(riskAfter)} rather than ${percent(risk)}`,
+    next_step: `Similar students who have already handed in ${item.assessment.name} have a risk of ${percent(riskAfter)} rather than ${percent(risk)}`,
     next_step_risk: riskAfter,
   };
 }

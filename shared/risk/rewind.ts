@@ -2,12 +2,13 @@
 import { type Bag, type Cohort, type CohortOnDay, cohortOn } from "../bags/bags.ts";
 import type { Mark } from "../domain/offering.ts";
 import type { Random } from "../stats/random.ts";
+import { ascending, quantile } from "../stats/summary.ts";
 import { lengthOf, orderOfTime } from "./timeline.ts";
 
 export { lengthOf };
 
 /** On average, a student who withdraws stays enrolled for this share of the course after their last work. */
-const LINGERING = 0.2;
+const LINGERING = 0.1;
 
 /** An undated mark appears on its item's due day or, lacking that, at its column's place in the course. */
 export function rewind(cohort: Cohort, day: number): CohortOnDay {
@@ -26,6 +27,13 @@ export function hasSubmissionDays({ bags }: Cohort): boolean {
 /** Whether rewinding rests on a guess at the days, from the order of columns. */
 export function isRewoundByColumn(cohort: Cohort): boolean {
   return !hasSubmissionDays(cohort) && cohort.assessments.some(({ dueDay }) => dueDay === null);
+}
+
+/** A gradebook's length is often only assumed. If students go on leaving after it, the columns are spread further. */
+export function withLengthToFit(cohort: Cohort): Cohort {
+  if (!isRewoundByColumn(cohort)) return cohort;
+  const lateLeaving = quantile(ascending(cohort.bags.flatMap(({ leftDay }) => leftDay ?? [])), 0.95);
+  return lateLeaving > lengthOf(cohort) ? { ...cohort, lengthDays: Math.ceil(lateLeaving) } : cohort;
 }
 
 /**

@@ -20,7 +20,7 @@ export const CONCERNS: Partial<Record<Topic, Statement>> = {
   timing: lateWork,
   activity: lowActivity,
   attempts: ({ previousAttempts: times }) =>
-    times ? `Has taken this course ${times === 1 ? "once" : `${times} times`} before` : null,
+    times ? `Has taken this course ${["once", "twice"][times - 1] ?? `${times} times`} before` : null,
   workload: ({ credits }, profile) =>
     credits !== null && credits > 1.1 * profile.credits.mean
       ? `Is studying ${credits} credits at once, against a class average of ${Math.round(profile.credits.mean)}`
@@ -132,14 +132,14 @@ function lateWork(bag: Bag, profile: ClassProfile): string | null {
   const found = mostOf(bag, profile, (mark, item) =>
     daysBehindClass(mark, item) > 0 ? mark.submittedDay! - (item.assessment.dueDay ?? Number.NaN) : 0,
   );
-  return found && `Handed in ${found.item.assessment.name} ${count(found.value, "day")} after it was due`;
+  return found && `Was ${count(found.value, "day")} late in handing in ${found.item.assessment.name}`;
 }
 
 function earlyWork(bag: Bag, profile: ClassProfile): string | null {
   const found = mostOf(bag, profile, (mark, item) =>
     daysBehindClass(mark, item) < 0 ? (item.assessment.dueDay ?? Number.NaN) - mark.submittedDay! : 0,
   );
-  return found && `Handed in ${found.item.assessment.name} ${count(found.value, "day")} before it was due`;
+  return found && `Was ${count(found.value, "day")} early in handing in ${found.item.assessment.name}`;
 }
 
 function lowActivity(bag: Bag, profile: ClassProfile): string | null {
