@@ -24,6 +24,7 @@ import { offeringRoutes } from "./routes/offerings.ts";
 import { openApiRoutes } from "./routes/openapi.ts";
 import { predictionRoutes } from "./routes/predictions.ts";
 import { studentRoutes } from "./routes/students.ts";
+import { studyRoutes } from "./routes/studies.ts";
 import { uploadRoutes } from "./routes/uploads.ts";
 
 /** Under Lambda's 6 MB, so that both runtimes refuse the same requests. */
@@ -41,6 +42,7 @@ const ROUTES = [
   followUpRoutes,
   predictionRoutes,
   modelRoutes,
+  studyRoutes,
   accessRoutes,
   openApiRoutes,
 ];

@@ -13,12 +13,13 @@ import type { ApiModel } from "./routes/models.ts";
 import type { ApiMovers } from "./routes/movers.ts";
 import type { ApiOffering } from "./routes/offerings.ts";
 import type { ApiPrediction, PredictionRequest } from "./routes/predictions.ts";
+import type { ApiMigration, ApiReport, StudyBody } from "./routes/studies.ts";
 import type { UploadTargets } from "./routes/uploads.ts";
 import type { ApiScore } from "./served.ts";
 import { type ClientOptions, createTransport, send, type Transport } from "./transport.ts";
 
 export { RefusedError } from "./transport.ts";
-export type { ApiModel, ApiOffering, ApiScore, ClientOptions, ExportOptions, FollowUp };
+export type { ApiModel, ApiOffering, ApiReport, ApiScore, ClientOptions, ExportOptions, FollowUp };
 
 export type UploadDetail = UploadStatus & { report: UploadReport | null };
 
@@ -57,6 +58,11 @@ export type Client = Transport & {
   /** Null unpins. */
   pin(model: string | null): Promise<unknown>;
   rollBack(): Promise<{ model_id: string }>;
+
+  startStudy(request: Omit<StudyBody, "options"> & { options?: object }): Promise<ApiReport>;
+  reports(): Promise<ApiReport[]>;
+  /** With the first page of its students. */
+  migration(offering: OfferingName): Promise<ApiMigration>;
 };
 
 export function createClient(options: ClientOptions): Client {
@@ -86,6 +92,9 @@ export function createClient(options: ClientOptions): Client {
     models: () => list("/models"),
     pin: (model) => call("POST", model === null ? "/models/unpin" : path`/models/${model}/pin`),
     rollBack: () => call("POST", "/models/rollback"),
+    startStudy: (request) => call("POST", "/studies", request),
+    reports: () => list("/reports"),
+    migration: ({ course, term }) => call("GET", path`/offerings/${course}/${term}/migration`),
 
     async scores() {
       const pages: ApiScore[][] = [];

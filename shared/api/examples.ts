@@ -11,6 +11,7 @@ export const EXAMPLES: Record<"requests" | "schemas", Record<string, unknown>> =
       ...OFFERING,
       students: [{ student_id: "00417", marks: [{ assessment: "Essay 1", score: 41, submitted_day: 20 }] }],
     },
+    "post /v1/studies": { study: "first-unit" },
     "post /v1/students/{id}/follow-ups": { kind: "contacted", note: "Agreed a new date for the essay.", ...OFFERING },
   },
   schemas: {

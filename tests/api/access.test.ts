@@ -28,7 +28,13 @@ const { course, term, student_id } = score;
 await client.call("POST", `/students/${student_id}/follow-ups`, { kind: "contacted" });
 await createKey(table, { institution: "ours", role: "reader", name: "spare" });
 const spare = (await listKeys(table, "ours")).find(({ name }) => name === "spare");
-const ids = { uploads: upload.id, students: student_id, models: score.model_id, keys: spare.id };
+const ids = {
+  uploads: upload.id,
+  students: student_id,
+  models: score.model_id,
+  keys: spare.id,
+  reports: (await client.migration(score)).report,
+};
 const bodies = {
   "/v1/predictions": { course, term, students: [{ student_id, marks: [] }] },
   "/v1/students/{id}/follow-ups": { kind: "referred" },

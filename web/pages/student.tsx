@@ -37,8 +37,8 @@ export function Student({ id, course, term }: Props): JSX.Element {
         {({ scores, isRowNumber }) => (
           <div class="columns">
             <div>
-              {[...Map.groupBy(scores, offeringLink)].map(([link, [latest]]) => (
-                <Course key={link} score={latest!} />
+              {latestOf(scores).map((latest) => (
+                <Course key={offeringLink(latest)} score={latest} />
               ))}
             </div>
             <div>
@@ -70,6 +70,12 @@ async function readHistory(client: Client, { id, course, term }: Props): Promise
   return { scores, isRowNumber: true };
 }
 
+/** Each offering's last score: current ones first, and the highest risk first among them. */
+function latestOf(scores: ApiScore[]): ApiScore[] {
+  const latest = [...Map.groupBy(scores, offeringLink).values()].map((newestFirst) => newestFirst[0]!);
+  return latest.sort((a, b) => Number(a.stale) - Number(b.stale) || b.risk - a.risk);
+}
+
 function Course({ score }: { score: ApiScore }): JSX.Element {
   const { course, term, band, p_fail, p_withdraw, evidence_count, calibrated, stale } = score;
   return (
@@ -96,7 +102,7 @@ function Course({ score }: { score: ApiScore }): JSX.Element {
           p_fail !== null &&
           ` The chance of failing is ${riskText(p_fail)}, and of withdrawing ${riskText(p_withdraw!)}.`}
         {!calibrated && " It is not calibrated for this institution."}
-        {score.next_step && ` ${score.next_step}`}
+        {score.next_step && ` ${score.next_step}.`}
       </p>
       <Marks score={score} />
     </Card>

@@ -55,7 +55,11 @@ function WhatIf({ score, marks }: { score: ApiScore; marks: ApiMark[] }): JSX.El
             cell: (mark) => (
               <>
                 {mark.name}
-                <small>{mark === next ? "Still ahead" : `${percent(mark.class_handed_in)} of the class have it`}</small>
+                <small>
+                  {mark === next
+                    ? "Still ahead"
+                    : `${percent(Math.floor(100 * mark.class_handed_in) / 100)} of the class have it`}
+                </small>
               </>
             ),
           },

@@ -1,6 +1,7 @@
 /** The studies and their options come from the API's own description of POST /studies. */
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { ApiReport } from "../../shared/api/client.ts";
 import { useAction, useLoaded } from "../loading.ts";
 import type { OpenApi, Schema } from "../openapi.ts";
 import { Card } from "./frame.tsx";
@@ -33,7 +34,11 @@ function Form({ studies, onStarted }: { studies: Fields[]; onStarted(): void }):
     const typed = new FormData(event.currentTarget);
     action.run(async (client) => {
       const data = table ? { table: await (typed.get("table") as File).text() } : valuesOf(selection, typed);
-      await client.startStudy({ study: String(study!.enum![0]), options: valuesOf(optionFields, typed), ...data });
+      await client.startStudy({
+        study: study!.enum![0] as ApiReport["study"],
+        options: valuesOf(optionFields, typed),
+        ...data,
+      });
       onStarted();
     });
   }

@@ -1,0 +1,247 @@
+import { hash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { startServer } from "../../cli/runtime/server.ts";
+import { buildConsole } from "../../scripts/build-console.ts";
+import { browserPath, launchBrowser, openTab, seriousFaults, settled } from "../helpers/browser.ts";
+import { parseCsv } from "../helpers/csv.ts";
+import { openPipeline, syntheticExport } from "../helpers/pipeline.ts";
+import { scratch } from "../helpers/scratch.ts";
+
+const CANVAS = join(import.meta.dirname, "../fixtures/exports/canvas.csv");
+const PATIENCE = { timeout: 60_000 };
+
+function fileWith(name, text) {
+  const path = join(scratch(), name);
+  writeFileSync(path, text);
+  return path;
+}
+
+describe.skipIf(!browserPath)("the console", async () => {
+  const site = scratch();
+  const [browser] = browserPath ? await Promise.all([launchBrowser(), buildConsole(site)]) : [];
+  afterAll(() => browser?.close());
+
+  /** A signed-in tab on a real server over this pipeline's folder. */
+  async function visit(pipeline = openPipeline(), { role = "admin", ...options } = {}) {
+    const server = await startServer(pipeline.platform, 0, site);
+    onTestFinished(() => server[Symbol.asyncDispose]());
+    const page = await openTab(browser, [server.url], options);
+    page.setDefaultTimeout(PATIENCE.timeout);
+    await page.goto(`${server.url}/#key=${await pipeline.key(role)}`);
+    await settled(page);
+    const open = async (name) => {
+      await page.getByRole("link", { name, exact: true }).first().click();
+      await settled(page);
+    };
+    const upload = async (path) => {
+      await open("Upload");
+      await page.locator(".drop input").setInputFiles(path);
+    };
+    return { page, pipeline, open, upload, url: server.url };
+  }
+
+  const sees = (page, text) => expect.poll(() => page.locator("body").innerText(), PATIENCE).toMatch(text);
+
+  async function withWeeks() {
+    const pipeline = openPipeline();
+    await pipeline.run(await syntheticExport({ day: 56 }));
+    await pipeline.run(await syntheticExport({ pastTerms: 0 }));
+    return pipeline;
+  }
+
+  it("goes from empty, through an upload, to a ranked list, a student and a follow-up", async () => {
+    const { page, pipeline, open, upload } = await visit();
+    expect(page.url()).not.toContain("key=");
+    await sees(page, "No course is being scored yet");
+
+    await upload(CANVAS);
+    await sees(page, /done[\s\S]+canvas\.csv\s+Canvas/);
+    await open("canvas");
+    await sees(page, "Starter model.");
+    const scores = await pipeline.scores();
+    expect(await page.getByRole("table", { name: "Ranked students" }).getByRole("link").allInnerTexts()).toEqual(
+      scores.map((score) => score.student_id),
+    );
+
+    const [{ student_id, reasons }] = scores;
+    await open(student_id);
+    await sees(page, reasons[0]);
+    await page.getByLabel("What if Quiz 1 were").fill("10");
+    await page.getByRole("button", { name: "Try these marks" }).click();
+    await sees(page, /Students with those marks are put at[\s\S]+association/);
+
+    await page.getByLabel("What happened").selectOption("Referred");
+    await page.getByRole("textbox", { name: "Note" }).fill("To the writing centre");
+    await page.getByRole("button", { name: "Add to the log" }).click();
+    await sees(page, /Log\s+Referred\s+To the writing centre/);
+    expect(await (await pipeline.client()).followUps()).toMatchObject([{ student_id, kind: "referred" }]);
+    await open("Overview");
+    await sees(page, "Referred today");
+  });
+
+  it("says what to change in a rejected file, and reads it again with a corrected mapping", async () => {
+    const { page, pipeline, upload } = await visit();
+    const rows = [1, 2, 3, 4].map((at) => `1.2345${at}E+16,badge-${at},${10 + at},${12 + at}`);
+    await upload(fileWith("art.csv", ["Student ID,Badge,Test 1,Test 2", ...rows].join("\n")));
+    await sees(page, /refused[\s\S]+Change this:[\s\S]+art\.csv, row 2, column Student ID/);
+    expect(await pipeline.scores()).toEqual([]);
+    expect(await seriousFaults(page)).toEqual([]);
+
+    await page.getByLabel("Id column").fill("Badge");
+    await page.getByLabel("Mark columns").fill("Test 1, Test 2");
+    await page.getByRole("button", { name: "Read again" }).click();
+
+    await sees(page, /How it was read[\s\S]+done[\s\S]+Offerings/);
+    expect((await pipeline.scores()).map((score) => score.student_id).sort()).toEqual([
+      "badge-1",
+      "badge-2",
+      "badge-3",
+      "badge-4",
+    ]);
+  });
+
+  it("shows that it is loading, then an error that can be retried, and asks a wrong key to sign in", async () => {
+    const { page, url } = await visit(undefined, { role: "reader" });
+    expect(await page.getByRole("link", { name: /Upload/ }).count()).toBe(0);
+    const held = Promise.withResolvers();
+    await page.route("**/v1/offerings?*", (route) => held.promise.then(() => route.abort()), { times: 1 });
+
+    await page.reload();
+    await sees(page, "Loading…");
+    held.resolve();
+    await sees(page, /That did not work[\s\S]+cannot be reached/);
+    expect(await seriousFaults(page)).toEqual([]);
+    await page.getByRole("button", { name: "Try again" }).click();
+    await sees(page, "No course is being scored yet");
+
+    await page.goto(`${url}/#key=em_wrong`);
+    await sees(page, /Sign in[\s\S]+wrong, or has ended/);
+    expect(await seriousFaults(page)).toEqual([]);
+  });
+
+  it.each([1280, 360])("has no serious accessibility fault, and no sideways scroll, at %i pixels", async (width) => {
+    const { page, open } = await visit(await withWeeks(), { viewport: { width, height: 800 } });
+    const student = await page.locator("tbody a").first().innerText();
+    const links = [
+      "Overview",
+      student,
+      "Overview",
+      "Synthetic Maths",
+      "Full report",
+      "Upload",
+      "Models",
+      "Card and fairness",
+      "Reports",
+      "API",
+    ];
+    for (const link of links) {
+      await open(link);
+      expect(await page.getByRole("alert").allInnerTexts(), link).toEqual([]);
+      expect(await seriousFaults(page), link).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), link).toBeLessThanOrEqual(width);
+    }
+  });
+
+  it("works by keyboard alone: to a student, a follow-up, a pin and a study", async () => {
+    const { page, pipeline } = await visit(await withWeeks());
+    async function press(name) {
+      const focused = () => page.evaluate(() => document.querySelector(":is(a, button):focus")?.textContent ?? "");
+      for (let tabs = 0; !name.test(await focused()); tabs++) {
+        expect(tabs, `tabs to reach ${name}`).toBeLessThan(150);
+        await page.keyboard.press("Tab");
+      }
+      await page.keyboard.press("Enter");
+      await settled(page);
+    }
+
+    await press(/^SYN-/);
+    await expect.poll(() => page.evaluate(() => document.activeElement.outerHTML)).toMatch(/^<h1.*Student SYN-/);
+    await press(/^Add to the log$/);
+    await sees(page, /Log\s+Contacted/);
+    await press(/^Models$/);
+    await press(/^Pin$/);
+    await sees(page, "serving now, pinned");
+    await press(/^Reports$/);
+    await page.getByRole("combobox", { name: "Study" }).selectOption("first-unit");
+    await press(/^Start$/);
+    await page.getByRole("link", { name: "first-unit" }).click();
+    const report = (await (await pipeline.client()).reports()).find(({ study }) => study === "first-unit");
+    await expect
+      .poll(() => page.frameLocator("iframe").locator("body").innerText(), PATIENCE)
+      .toContain(report.finding.slice(0, 40));
+  });
+
+  it("keeps names from a roster in the browser, and hostile names as text, also in its CSV", async () => {
+    const pipeline = openPipeline();
+    const [course, id, name] = ['=<b>"A/../B"', "<img src=x>/../'1", "=<i>Ada</i>"];
+    const rows = [`${id},1,2`, ...[2, 3, 4, 5].map((at) => `s${at},${14 + at},${13 + at}`)];
+    await pipeline.run(fileWith("marks.csv", ["id,<u>Test 1</u>,Test 2", ...rows].join("\n")), { course, max: 20 });
+    const { page, open } = await visit(pipeline);
+    const sent = [];
+    page.on("request", (request) => sent.push(decodeURIComponent(request.url()) + request.postData()));
+
+    await page
+      .getByLabel("Show names")
+      .setInputFiles(fileWith("roster.csv", `Class list\n\nStudent ID;Name\n${id};${name}\n`));
+    await open(course);
+    await page.getByLabel("Search").fill("ada");
+    await sees(page, "1 student");
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("button", { name: "Download CSV" }).click(),
+    ]);
+    await open(name);
+    await sees(page, "<u>Test 1</u>");
+
+    expect(await page.locator("main").locator("b, i, u, img").count()).toBe(0);
+    expect(parseCsv(readFileSync(await download.path(), "utf8"))).toMatchObject([
+      { name: `'${name}`, course: `'${course}`, student_id: id },
+    ]);
+    expect(sent.join()).not.toContain("Ada");
+  });
+
+  it("erases a student once their id is typed", async () => {
+    const { page, pipeline, open } = await visit(await withWeeks());
+    const student = await page.locator("tbody a").first().innerText();
+    await open(student);
+    await page.getByText("Erase this student").click();
+    await page.getByLabel("Type their id").fill(student);
+    await page.getByRole("button", { name: "Erase for good" }).click();
+
+    await sees(page, "has been erased");
+    expect(JSON.stringify(await pipeline.scores())).not.toContain(student);
+  });
+
+  it("signs in by the code flow with PKCE where it is deployed", async () => {
+    const { page, pipeline, url } = await visit();
+    const auth = {
+      authorizeUrl: `${url}/authorize`,
+      tokenUrl: `${url}/token`,
+      logoutUrl: `${url}/logout`,
+      clientId: "console",
+      scope: "openid",
+    };
+    const [asked, token] = [{}, await pipeline.key("reader")];
+    await page.route("**/config.json", (route) => route.fulfill({ json: { apiUrl: url, auth } }));
+    await page.route("**/authorize?*", (route) => {
+      Object.assign(asked, Object.fromEntries(new URL(route.request().url()).searchParams));
+      return route.fulfill({
+        status: 302,
+        headers: { location: `${asked.redirect_uri}?code=granted&state=${asked.state}` },
+      });
+    });
+    await page.route("**/token", (route) => {
+      const { code, code_verifier } = route.request().postDataJSON();
+      const isProven = code === "granted" && hash("sha256", code_verifier, "base64url") === asked.code_challenge;
+      return route.fulfill(isProven ? { json: { access_token: token } } : { status: 400 });
+    });
+
+    await page.getByRole("button", { name: "Sign out" }).click();
+    await page.getByRole("button", { name: "Sign in" }).click();
+
+    await sees(page, "Who needs help this week");
+    expect([asked.code_challenge_method, page.url()]).toEqual(["S256", `${url}/`]);
+  });
+});
