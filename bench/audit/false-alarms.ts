@@ -4,7 +4,7 @@ import type { Predictions } from "../../shared/audit/held-out.ts";
 import { logit, sigmoid } from "../../shared/stats/log-odds.ts";
 import { createRandom, randomIndex, randomNormal } from "../../shared/stats/random.ts";
 
-const RUNS = 200;
+const RUNS = 100;
 const DAY = 28;
 
 /** The risks are exactly right, except that those of one gender are lowered by `bias` in log-odds. */

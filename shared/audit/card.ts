@@ -74,7 +74,7 @@ function findingOf({ trained_at, validation }: ListedModel, evaluation: Evaluati
   if (trained_at === null) {
     return "This model is built in, and has not been measured on this institution's students. Use its order as a guide to whom to contact first, and do not quote its percentages.";
   }
-  if (evaluation === null) return "This model's audit is not ready. Its candidates' figures are below.";
+  if (evaluation === null) return "This model's audit is not ready yet. Its candidates' figures are below.";
   const { auc, has_skill, baselines, students } = evaluation;
   const heldOut = `${whole(students)} students${validation?.method === "latest-term" ? ` of ${validation.term}` : ""} held out from training`;
   if (!has_skill) {
@@ -126,7 +126,7 @@ function flagWords({ measure, gap }: FairnessFlag): string {
   const [size, direction] = [Math.abs(gap), gap > 0 ? "higher" : "lower"];
   return {
     auc: `AUC is ${decimal(size)} ${direction}`,
-    calibration: `risk is ${gap > 0 ? "overstated" : "understated"} by ${points(size)}`,
+    calibration: `risk is put ${points(size)} ${direction} for the same outcomes`,
     missed_rate: `the share of at-risk students who are missed is ${points(size)} ${direction}`,
     abroca: `the ROC curves differ by an area of ${decimal(size)}`,
   }[measure];

@@ -13,7 +13,7 @@ export type Predictions = {
   risks: Map<string, Float64Array>;
 };
 
-/** No figure is published for fewer students than this. */
+/** No figure is published for a group or a course of fewer students than this. */
 export const SMALLEST_GROUP = 10;
 
 /** Splits a ranking into `count` without sorting again. A row whose part is negative is left out. */

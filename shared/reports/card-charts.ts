@@ -56,7 +56,7 @@ export function groupCalibrationChart({ groups }: AttributeAudit): Plot.PlotOpti
     marginTop: 8,
     marginLeft: 190,
     x: {
-      tickFormat: "+%",
+      tickFormat: "%",
       grid: true,
       label: "Risk understated ← → overstated",
       labelAnchor: "center",

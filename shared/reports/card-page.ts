@@ -46,11 +46,11 @@ function headlines(evaluation: Evaluation): Content {
   return facts([
     fact("Mean AUC", evaluation.auc, decimal),
     fact("Calibration error", evaluation.ece, decimal),
-    fact(`At risk in the top ${percent(share)}, day ${day}`, precision, percent),
+    fact(`Top ${percent(share)} at risk, day ${day}`, precision, percent),
     {
-      label: "Groups flagged for fairness",
+      label: "Fairness flags",
       value: whole(groups.length === 0 ? null : groups.filter(({ flags }) => flags.length > 0).length),
-      detail: `of ${groups.length} audited`,
+      detail: `of ${groups.length} groups`,
     },
   ]);
 }
@@ -70,13 +70,13 @@ function accuracy(evaluation: Evaluation, recipe: string): Section {
     title: "Accuracy",
     body: [
       paragraph(
-        "AUC is the chance that a student who went on to fail or withdraw was ranked above one who passed: 0.5 is guessing and 1 is perfect. Each day counts only the students still enrolled. ",
+        "AUC is the chance that a student who went on to fail or withdraw was ranked above one who passed: 0.5 is guessing and 1 is perfect. Each day counts only students still enrolled, and a large term is sampled. ",
         `Small figures are 95% intervals, from ${resamples} resamples of the students.`,
       ),
       figure("AUC through the course, beside the baselines", aucByDayChart(evaluation, recipe)),
       table<(typeof days)[number]>("By day", days, [
         { heading: "Day", cell: (row) => row.day },
-        number("Enrolled", (row) => row.enrolments, whole),
+        number("Enrolments", (row) => row.enrolments, whole),
         ...comparisons(baselines),
       ]),
       by_course.length > 0 &&
@@ -117,10 +117,15 @@ function calibration(evaluation: Evaluation): Section {
         "Of the students given a risk of 30%, about 30% should fail or withdraw, which would put every point on the dashed line. The calibration error is the mean distance from it.",
       ),
       figure("Reliability over all days, in ten groups of equal size", reliabilityChart(evaluation)),
-      table("Calibration error by day", evaluation.by_day, [
-        { heading: "Day", cell: (row) => row.day },
-        ranged("Error", (row) => row.ece),
-      ]),
+      table(
+        "Calibration error by day",
+        [evaluation],
+        [
+          { heading: "Measure", cell: () => "Error" },
+          ...evaluation.by_day.map(({ day, ece }) => ranged(`Day ${day}`, () => ece)),
+          ranged("Mean", ({ ece }) => ece),
+        ],
+      ),
     ],
   };
 }

@@ -37,6 +37,7 @@ td small { color: var(--quiet); font-size: 0.75rem; }
 td.number { white-space: nowrap; }
 figure { margin: 1.5rem 0; }
 figure figure { margin: 0; }
+figure [class*="-swatches"] { font: inherit; font-size: 0.85rem; }
 figure svg { max-width: 100%; }
 @media print {
   body { max-width: none; padding: 0; font-size: 10pt; print-color-adjust: exact; }

@@ -56,7 +56,7 @@ test("a group that fails more often than its marks foretell is flagged at the to
 
   const cautions = [...document.querySelectorAll(".caution")].map((each) => each.textContent);
   expect(cautions).toEqual([
-    expect.stringMatching(/^Fairness, region: for "<i>.* risk is understated by \d+ percentage/),
+    expect.stringMatching(/^Fairness, region: for "<i>.* risk is put \d+ percentage points lower/),
   ]);
   expect(document.querySelectorAll("i, script, link, [src]")).toHaveLength(0);
   expect(document.querySelector("main").textContent).not.toMatch(/NaN|undefined|null|\[object/);
