@@ -16,6 +16,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<Definition>]
   ["models", "List models, print their cards, pin one or roll back", () => import("./commands/models.ts")],
   ["backtest", "Train on earlier terms and measure on a later one", () => import("./commands/backtest.ts")],
   ["study", "Run one of the five studies and write its report", () => import("./commands/study.ts")],
+  ["export-arff", "Write each finished course as ARFF files for Weka", () => import("./commands/export-arff.ts")],
   ["serve", "Serve the API and console on 127.0.0.1, and watch uploads/", () => import("./commands/serve.ts")],
   ["key", "Manage API keys", () => import("./commands/key.ts")],
   ["audit", "List who read or changed students' data", () => import("./commands/audit.ts")],
