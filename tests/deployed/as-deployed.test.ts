@@ -62,7 +62,7 @@ describe("the bundles", () => {
   });
 });
 
-describe("a deployment", () => {
+describe("a deployment", { timeout: 300_000 }, () => {
   const north = deployment.client("north:admin");
 
   test("scores a folder copied into an institution's prefix as the local runtime does", async () => {

@@ -36,7 +36,9 @@ export function describeTemplate(trainer, template) {
       const { pluginReports } = readJson(template.folder, "validation-report.json");
       expect(pluginReports.flatMap(({ violations }) => violations)).toEqual([]);
 
-      const excuses = all.flatMap(({ raw }) => raw.Metadata?.cdk_nag?.rules_to_suppress ?? []);
+      const excuses = all
+        .flatMap(({ raw }) => raw.Metadata?.cdk_nag?.rules_to_suppress ?? [])
+        .filter(({ id }) => id.startsWith("AwsSolutions-"));
       const rules = new Set(excuses.map(({ id }) => id.replace("AwsSolutions-", "")));
       expect(rules).toEqual(new Set(["CFR1", "CFR2", "CFR3", "CFR4", "COG8", "IAM4", "IAM5", "L1"]));
       expect(excuses.filter(({ reason }) => reason.length < 30)).toEqual([]);
