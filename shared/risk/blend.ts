@@ -20,9 +20,9 @@ export function learnerOf(member: Member, learners = SAVED_LEARNERS): SavedLearn
   return learner;
 }
 
-/** The blend of the members, before calibration. `features` are those of the checkpoints' bags. */
-export function risksOf(
-  members: Member[],
+/** The members' blend, calibrated. `features` are those of the checkpoints' bags. */
+export function servedRisks(
+  { members, calibration }: RiskModel,
   checkpoints: Checkpoint[],
   features: Matrix,
   learners = SAVED_LEARNERS,
@@ -31,16 +31,7 @@ export function risksOf(
     const { encode, predict } = learnerOf(member, learners);
     return { weight: member.weight, risks: predict(member.state, encode?.(checkpoints, features) ?? { features }) };
   });
-  return blend(predictions);
-}
-
-export function servedRisks(
-  { members, calibration }: RiskModel,
-  checkpoints: Checkpoint[],
-  features: Matrix,
-  learners = SAVED_LEARNERS,
-): Float64Array {
   const adjust = calibrator(calibration, features);
   const courses = checkpoints.flatMap(({ cohort, bags }) => bags.map(() => cohort.course));
-  return risksOf(members, checkpoints, features, learners).map((risk, row) => adjust(risk, row, courses[row]!));
+  return blend(predictions).map((risk, row) => adjust(risk, row, courses[row]!));
 }

@@ -5,8 +5,6 @@ import { type ClassActivity, profileActivity } from "./activity.ts";
 import { type ItemProfile, profileItem } from "./item-profile.ts";
 import { lengthOf, orderOfTime } from "./timeline.ts";
 
-export { fractionOf, type ItemProfile, rankIn } from "./item-profile.ts";
-
 /** All that features know of a student's classmates. */
 export type ClassProfile = {
   /** NaN where it is unknown. */

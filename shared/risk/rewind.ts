@@ -5,8 +5,6 @@ import type { Random } from "../stats/random.ts";
 import { ascending, quantile } from "../stats/summary.ts";
 import { lengthOf, orderOfTime } from "./timeline.ts";
 
-export { lengthOf };
-
 /** On average, a student who withdraws stays enrolled for this share of the course after their last work. */
 const LINGERING = 0.1;
 
@@ -93,7 +91,7 @@ export function withoutEmptyColumns(cohort: CohortOnDay): CohortOnDay {
   return { ...withInstances(cohort, (bag) => bag.instances.map(moved)), assessments };
 }
 
-export function withoutActivity(cohort: CohortOnDay): CohortOnDay {
+export function withoutActivity<Given extends Cohort>(cohort: Given): Given {
   if (cohort.bags.every((bag) => bag.activity === null)) return cohort;
   return { ...cohort, bags: cohort.bags.map((bag) => ({ ...bag, activity: null })) };
 }

@@ -105,13 +105,3 @@ async function train(cohorts: Cohort[], trees: TreesFitter, options: TrainingOpt
     heldOut: { ...heldOut, risks: new Map(results.map((each) => [each.recipe, each.risks])) },
   };
 }
-
-/** @deprecated Use `trainAndValidate` with `baselines`. */
-export async function trainWithBaselines(
-  history: Cohort[],
-  baselines: string[],
-  options: TrainingOptions,
-): Promise<{ models: RiskModel[] }> {
-  const trained = await trainAndValidate(history, { ...options, baselines });
-  return { models: [trained.model, ...trained.baselines] };
-}

@@ -1,7 +1,6 @@
 import type { Bag, Cohort } from "../bags/bags.ts";
 import { isAtRisk } from "../domain/offering.ts";
 import { createRandom, shuffled } from "../stats/random.ts";
-import { alone, type Entry, judge as judgeEntry } from "./contest.ts";
 import { FEWEST_OF_EACH_OUTCOME, historyShortfall } from "./history.ts";
 import type { RiskModel } from "./model.ts";
 import { isRewoundByColumn, isUndatedLeaver } from "./rewind.ts";
@@ -71,9 +70,4 @@ export function splitsOf({ method, term }: Validation, training: Rows, validatio
     fitOn: where(training, (row) => places[ofTraining![row]!]! % FOLDS !== fold),
     judgeOn: where(validation, (row) => places[ofValidation![row]!]! % FOLDS === fold),
   }));
-}
-
-/** @deprecated Use `judge` in contest.ts. */
-export function judge(recipe: string, rows: Rows, _days: number[], risks: Float64Array): Entry {
-  return judgeEntry(alone(recipe), risks, rows);
 }

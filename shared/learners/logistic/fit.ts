@@ -13,7 +13,14 @@ export type LogisticSettings = {
 };
 
 type Scaling = { centre: number; scale: number; hasGaps: boolean };
-type Problem = { design: Matrix; labels: Uint8Array; weights: Float32Array | undefined; ridge: Float64Array };
+type Problem = {
+  design: Matrix;
+  labels: Uint8Array;
+  weights: Float32Array | undefined;
+  ridge: Float64Array;
+  /** How many rows the curvature comes from. A design with rare, extreme values needs them all. */
+  curvatureRows?: number;
+};
 
 const MOST_STEPS = 50;
 /** Curvature costs the square of the columns, so it comes from a sample. Gradients use every row, so the optimum is exact. */
@@ -113,9 +120,12 @@ function evaluate({ design, labels, weights, ridge }: Problem, coefficients: Flo
 }
 
 /** The lower triangle of the Hessian, a row each. */
-function curvature({ design, weights, ridge }: Problem, probabilities: Float64Array): Float64Array[] {
+function curvature(
+  { design, weights, ridge, curvatureRows = CURVATURE_ROWS }: Problem,
+  probabilities: Float64Array,
+): Float64Array[] {
   const { rows, columns, values } = design;
-  const stride = Math.ceil(rows / CURVATURE_ROWS);
+  const stride = Math.max(1, Math.ceil(rows / curvatureRows));
   // Adding what one unsampled row might have brought keeps steps short along columns too rare to be in the sample.
   const hessian = Array.from(ridge, (penalty, i) => new Float64Array(i + 1).fill(penalty + (stride - 1) / 4, i));
   for (let row = 0; row < rows; row += stride) {

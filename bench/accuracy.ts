@@ -1,0 +1,92 @@
+/**
+ * The OULAD figures in docs/models.md: node bench/accuracy.ts DATASETS TERM [DAYS]
+ * DATASETS holds oulad/ and oulad-with-clicks/. PEER_PYTHON names a Python with lightgbm, pandas, pyarrow and scikit-learn.
+ */
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { readOfferings } from "../shared/assembly/read.ts";
+import { buildBags, type Cohort, type CohortOnDay } from "../shared/bags/bags.ts";
+import { splitAtTerm } from "../shared/risk/backtest.ts";
+import { rewind, withMarksDelayed, withoutActivity } from "../shared/risk/rewind.ts";
+import { trainAndValidate, trainRiskModel } from "../shared/risk/train.ts";
+import { type Case, casesOf, predict, printComparison } from "./accuracy-tables.ts";
+
+const MARK_DELAY_DAYS = 14;
+const COURSE_WITH_CLICKS = "AAA";
+const SEED = { seed: 1 };
+
+const [datasets, term, dayList = "14,28,56,84,112,168"] = process.argv.slice(2) as [string, string, string?];
+const days = dayList.split(",").map(Number);
+
+await compareWithPeer();
+await measureClicks();
+
+async function compareWithPeer(): Promise<void> {
+  const { history, tested } = splitAtTerm(await read("oulad"), term);
+  const cohorts = onEachDay(tested);
+  const cases = casesOf(cohorts);
+  const peer = runPeer(cases);
+  const { model, baselines } = await trainAndValidate(history, { ...SEED, baselines: ["trees", "current-grade"] });
+  const [trees, gradeRule] = baselines;
+  printComparison(`${term}, where ${model.recipe} won`, cases, {
+    Earlymark: predict(() => model, cohorts),
+    LightGBM: peer("plain"),
+    "Trees alone": predict(() => trees!, cohorts),
+    "Current grade": predict(() => gradeRule!, cohorts),
+  });
+
+  const delayed = cohorts.map((cohort) => withMarksDelayed(cohort, MARK_DELAY_DAYS));
+  printComparison(`Marks delayed by ${MARK_DELAY_DAYS} days`, cases, {
+    Earlymark: predict(() => model, delayed),
+    LightGBM: peer("delayed"),
+    "Current grade": predict(() => gradeRule!, delayed),
+  });
+
+  const without = new Map<string, typeof model>();
+  for (const { course } of tested) {
+    const others = history.filter((cohort) => cohort.course !== course);
+    without.set(course, await trainRiskModel(others, SEED));
+  }
+  const unseen = {
+    Earlymark: predict((course) => without.get(course)!, cohorts),
+    LightGBM: peer("unseen"),
+    "Current grade": predict(() => gradeRule!, cohorts),
+  };
+  printComparison("Each course left out of training, as means over courses", cases, unseen, true);
+}
+
+async function measureClicks(): Promise<void> {
+  const offerings = (await read("oulad-with-clicks")).filter(({ course }) => course === COURSE_WITH_CLICKS);
+  if (!offerings.some((offering) => offering.term.name === term)) return;
+  const { history, tested } = splitAtTerm(offerings, term);
+  const cohorts = onEachDay(tested);
+  const withClicks = await trainRiskModel(history, SEED);
+  const withNone = await trainRiskModel(history.map(withoutActivity), SEED);
+  printComparison(`Clicks, on ${COURSE_WITH_CLICKS}`, casesOf(cohorts), {
+    "With clicks": predict(() => withClicks, cohorts),
+    "Without clicks": predict(() => withNone, cohorts),
+    "Trained with clicks, scored without": predict(() => withClicks, cohorts.map(withoutActivity)),
+  });
+}
+
+async function read(name: string): Promise<Cohort[]> {
+  return (await readOfferings([join(datasets, name)])).map(buildBags);
+}
+
+function onEachDay(tested: Cohort[]): CohortOnDay[] {
+  return days.flatMap((day) => tested.map((cohort) => rewind(cohort, day)));
+}
+
+/** Returns a function that gives the peer's risks for the cases in one of its trials. */
+function runPeer(cases: Case[]): (trial: string) => number[] {
+  const script = join(import.meta.dirname, "peers", "lightgbm_backtest.py");
+  const args = ["-B", script, join(datasets, "oulad"), term, dayList, String(MARK_DELAY_DAYS)];
+  const csv = execFileSync(process.env.PEER_PYTHON ?? "python3", args, { encoding: "utf8", maxBuffer: 2 ** 28 });
+  const risks = new Map(csv.split("\n").map((line) => line.split(/,(?=[^,]*$)/) as [string, string]));
+  return (trial) =>
+    cases.map(({ course, student, day }) => {
+      const risk = risks.get([course, student, day, trial].join());
+      if (risk === undefined) throw new Error(`The peer did not score every student of ${course} on day ${day}.`);
+      return Number(risk);
+    });
+}
