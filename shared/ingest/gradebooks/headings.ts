@@ -20,7 +20,7 @@ export function wordsOf(heading: string): string {
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
     .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)/gu, " ")
-    .replace(/[^\p{L}\d]+/gu, " ")
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim()
     .toLowerCase();
 }
@@ -38,7 +38,7 @@ const ID_KEYS = [
   /^(?:sid|sisid|sisuserid|idnumber|idno|idnummer|matrikelnummer|matrikelnr|matricule|matricula|orgdefinedid|emplid|upn)$/,
   /^(?:numero|no|n|id|code)(?:d|de|del)?(?:etudiant|eleve|estudiante|alumno)$|^(?:学号|學號|学籍番号)$/,
   /^(?:id|identifier|uid|userid|personid|(?:university|campus|banner|anon|anonymous)id|exam(?:number|no|id))$/,
-  /^(?:student)?(?:username|login|loginid|netid)$/,
+  /^(?:student)?(?:username|login|loginid|netid|anmeldename|benutzername)$/,
 ];
 const EMAIL_KEY =
   /^(?:student|school)?(?:e?mail(?:address|adresse)?|correo(?:electronico)?|direcciondecorreo\w*|courriel)$/;
@@ -76,8 +76,13 @@ const TOTAL_WORD = "(?:(?:sub)?totals?|average|avg|mean|sum|overall|gesamt|summe
 const RESULT_WORD =
   "(?:grades?|marks?|scores?|results?|points?|pts|percent(?:age)?|pct|letter|gpa|outcome|rank|position|note|nota" +
   "|final|course|term|semester|year|current|running|cumulative|weighted|calculated|predicted|pass|passed|fail)";
+const SUMMED = "(?:(?:of|out of|for) .*|(?:quiz\\w*|tests?|exams?|labs?|homeworks?|hw|assignments?|coursework) )";
 const TOTAL = new RegExp(
-  `^(?:(?:${TOTAL_WORD}|${RESULT_WORD}) )+$|(?:^| )${TOTAL_WORD} (?:${RESULT_WORD} )*$|^${TOTAL_WORD} (?:(?:of|out of|for) .*|\\S+ )$`,
+  [
+    `^(?:(?:${TOTAL_WORD}|${RESULT_WORD}) )+$`,
+    `(?:^| )${TOTAL_WORD} (?:${RESULT_WORD} )*(?:\\d+ )?$`,
+    `^${TOTAL_WORD} ${SUMMED}$`,
+  ].join("|"),
 );
 
 /** Whether a title names something worked out from other marks. `Final` alone may be the examination, so it does not. */

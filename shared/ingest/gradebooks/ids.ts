@@ -1,10 +1,18 @@
 import { Fault } from "../problems.ts";
 import { id as idCell } from "../table/cells.ts";
 import { BLANKS } from "../table/records.ts";
-import type { Grid, Row } from "./grid.ts";
+import { columnsOf, columnsWhere, type Grid, type Header, type Row } from "./grid.ts";
+import { idRank, isEmailKey } from "./headings.ts";
 import type { Layout } from "./layout.ts";
 
 const NO_ID = new Fault("missing-id", "This row has no student id. Fill it in, or remove the row.");
+
+/** A format's own id columns, then any other that is headed as one, then emails. */
+export function idColumns(header: Header, ...own: string[]): number[] {
+  const headed = columnsWhere(header, (key) => idRank(key) >= 0);
+  headed.sort((a, b) => idRank(header.keys[a]!) - idRank(header.keys[b]!));
+  return [...new Set([...columnsOf(header, ...own), ...headed, ...columnsWhere(header, isEmailKey)])];
+}
 
 /** Reads ids as every format does. Blank if the cell is. An email address is the same in any letter case. */
 export function idIn(text: string): string | Fault {

@@ -34,16 +34,27 @@ export function sortRows(grid: Grid, ids: number[]): SortedRows {
     ({ cells }, at) => labels[at] && cells.some((cell) => /^min(?:imum)?\b/i.test(cell)),
   );
 
+  const isNamed = ({ cells }: Row) => people.length === 0 || people.some((column) => hasText(cells[column]!));
+  const named = grid.rows.map((row, at) => labels[at] === undefined && isNamed(row) && !isRemark(row));
+  const [first, last] = [named.indexOf(true), named.lastIndexOf(true)];
+
   const sorted: SortedRows = { students: [] };
   grid.rows.forEach((row, at) => {
     let label = labels[at];
-    if (label && ids.length === 0 && labelled === 1 && mayBeAName(row)) label = undefined;
+    if (label && ids.length === 0 && (labelled === 1 || (first < at && at < last)) && mayBeAName(row))
+      label = undefined;
     // Below the class and beside a minimum, it is the highest mark and not the most there could be.
-    if (label === "max" && hasMinimum && sorted.students.length > 0) label = "summary";
+    if (label === "max" && hasMinimum && at > last) label = "summary";
+    if (!label && !isNamed(row) && at < first && isRound(row) && !labels.includes("max")) {
+      grid.findings.inferred.add(`Row ${row.number} has no label, and is read as the maxima.`);
+      label = "max";
+    }
 
+    // A nameless row of numbers is a student who lacks an id, except below the class, where it is their averages.
+    const isStudent = isNamed(row) ? !isRemark(row) : at < last && row.cells.some((cell) => /\d/.test(cell));
     if (label) sorted[label] ??= row;
-    else if (isNote(row, people)) grid.findings.warn(NOT_A_STUDENT, { row: row.number });
-    else sorted.students.push(row);
+    else if (isStudent) sorted.students.push(row);
+    else grid.findings.warn(NOT_A_STUDENT, { row: row.number });
   });
   return sorted;
 }
@@ -55,25 +66,25 @@ function labelOfRow({ cells }: Row, people: number[]): Label | undefined {
   return named.every(labelOf) ? labelOf(named[0]!) : undefined;
 }
 
-/** Max and Min are given names too. Maxima are round numbers, where a student's marks seldom all are. */
-function mayBeAName({ cells }: Row): boolean {
-  if (cells.some((cell) => /^min$/i.test(cell))) return true;
-  const marks = cells.map(readMark).flatMap((mark) => (mark.status === "scored" ? mark.readings : []));
-  return (
-    cells.some((cell) => /^max$/i.test(cell)) &&
-    (marks.length === 0 || marks.some((mark) => mark % 5 !== 0 || mark === 0))
-  );
+/** Max and Min are given names too. */
+function mayBeAName(row: Row): boolean {
+  return row.cells.some((cell) => /^min$/i.test(cell) || (/^max$/i.test(cell) && !isRound(row)));
 }
 
-/** A row with nobody's name or id, or a lone cell that reads as a remark. */
-function isNote({ cells }: Row, people: number[]): boolean {
-  const hasText = (cell: string) => /[\p{L}\d]/u.test(cell);
-  const filled = cells.filter(hasText);
-  if (people.length > 0 && !people.some((column) => hasText(cells[column]!)))
-    return !filled.some((cell) => /\d/.test(cell));
-  return (
-    cells.length > 1 && (filled.length === 0 || (filled.length === 1 && /^[#*]\s|: |^(?:\S+ ){5}/.test(filled[0]!)))
-  );
+/** Maxima are round numbers, where a student's marks seldom all are. */
+function isRound({ cells }: Row): boolean {
+  const marks = cells.map(readMark).flatMap((mark) => (mark.status === "scored" ? mark.readings : []));
+  return marks.length > 0 && marks.every((mark) => mark > 0 && mark % 5 === 0);
+}
+
+/** A ruled line, or a lone cell that reads as a sentence or a caption. */
+function isRemark({ cells }: Row): boolean {
+  const [text, more] = cells.filter(hasText);
+  return text === undefined || (more === undefined && /^[#*]\s|: |^(?:\S+ ){5}/.test(text));
+}
+
+function hasText(cell: string): boolean {
+  return /[\p{L}\p{N}]/u.test(cell);
 }
 
 /** Gives items what the rows of maxima, weights and dates say of them. */

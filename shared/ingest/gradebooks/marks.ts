@@ -13,6 +13,8 @@ export type MarkCell =
   | { status: "date" | "unreadable" };
 
 const LONGEST_MARK = 60;
+/** Keeps every sum and product of marks finite. */
+const LARGEST_MARK = 1e15;
 
 /** The middle of each band of the usual American scale. Only their order is sure to hold elsewhere. */
 const LETTERS = { a: 95, b: 85, c: 75, d: 65, e: 55, f: 40 };
@@ -49,8 +51,8 @@ export function readMark(text: string): MarkCell {
   if (word !== undefined) return word;
 
   const [, amount, percent, scale] = /^(.*?) ?(?:([%％])|(?:\/|out of) ?([^/]+)|pts?|points?|marks?)?$/.exec(lower)!;
-  const readings = readingsOf(amount!);
-  const scales = scale === undefined ? [percent ? 100 : null] : readingsOf(scale).filter((value) => value > 0);
+  const readings = readingsOf(amount!).filter((value) => Math.abs(value) < LARGEST_MARK);
+  const scales = scale === undefined ? [percent ? 100 : null] : readingsOf(scale).filter((value) => value >= 1);
   if (readings.length > 0 && scales.length === 1) return { status: "scored", readings, outOf: scales[0]! };
   return { status: isDate(lower) ? "date" : "unreadable" };
 }

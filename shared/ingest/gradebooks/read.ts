@@ -1,6 +1,7 @@
-import type { Problems } from "../problems.ts";
+import { Problems } from "../problems.ts";
 import { isBlank, type Table } from "../table/rows.ts";
 import { assemble } from "./assemble.ts";
+import { columnsNamed } from "./choices.ts";
 import { Findings } from "./findings.ts";
 import type { GradebookReading } from "./gradebook.ts";
 import { type Grid, type Header, headerOf, readGrid } from "./grid.ts";
@@ -20,6 +21,8 @@ const VENDORS: Format[] = [blackboard, brightspace, gradescope, canvas, moodle, 
 /** How far below its header a format's own rows may lie, blank ones aside. */
 const ROWS_BELOW = 3;
 
+const LACKS_MARKS = ["no-marks", "no-students", "missing-column"];
+
 const recognised = new WeakMap<Table, { format: Format; header: Header } | null>();
 
 /** The name of the product that exported this table, if its header shows one. */
@@ -36,7 +39,10 @@ export async function readGradebook(
   const { format, header } = recognise(table) ?? { format: plainTable, header: plainHeaderOf(table.head, options) };
   if (header === null) return null;
 
-  const findings = new Findings(problems, table.file.name, table.sheet);
+  const sheet = table.sheet !== null && table.oneOfSeveral ? table.sheet : null;
+  if (sheet !== null && format === plainTable && !(await holdsMarks(table, header, options))) return null;
+
+  const findings = new Findings(problems, table.file.name, sheet);
   const grid = await readGrid(table, header, findings);
   const layouts = findings.refused ? [] : format.layouts(grid, options);
 
@@ -51,6 +57,14 @@ export async function readGradebook(
     ignoredColumns: read ? ignoredColumns(grid, columns) : [],
     ignoredRows: read ? ignoredRows(table, grid, layouts) : [],
   };
+}
+
+/** A workbook's other sheets are class lists, keys and summaries, which are no fault. A trial reading tells them apart. */
+async function holdsMarks(table: Table, header: Header, options: GradebookOptions): Promise<boolean> {
+  const trial = new Problems();
+  plainTable.layouts(await readGrid(table, header, new Findings(trial, table.file.name)), options);
+  const lacking = trial.list().filter(({ severity, rule }) => severity === "error" && LACKS_MARKS.includes(rule));
+  return lacking.length === 0 || (options.marks !== undefined && columnsNamed(header, options.marks).length > 0);
 }
 
 function recognise(table: Table): { format: Format; header: Header } | null {

@@ -23,7 +23,15 @@ export async function openTables(file: ExportFile, problems: Problems): Promise<
     problems.error(sheets, { file: file.name }, []);
     return [];
   }
-  return sheets.map(({ sheet, rows }) => ({ file, separator: "\t", head: rows.slice(0, HEAD_ROWS), sheet, rows }));
+  const oneOfSeveral = sheets.length > 1;
+  return sheets.map(({ sheet, rows }) => ({
+    file,
+    separator: "\t",
+    head: rows.slice(0, HEAD_ROWS),
+    sheet,
+    rows,
+    oneOfSeveral,
+  }));
 }
 
 async function signatureOf(path: string): Promise<string> {

@@ -11,7 +11,7 @@ export const HEAD_ROWS = 50;
 /** A file of separated text, or one sheet of a workbook. `head` is its first rows, where a reader looks for its header. */
 export type Table = { file: ExportFile; separator: string; head: string[][] } & (
   | { sheet: null }
-  | { sheet: string; rows: string[][] }
+  | { sheet: string; rows: string[][]; oneOfSeveral: boolean }
 );
 
 /**
@@ -32,8 +32,11 @@ const LONG_ROW = new Fault(
 /** Opens a file as separated text. `openTables` also opens workbooks. */
 export async function openTable(file: ExportFile): Promise<Table> {
   let start = "";
-  for await (start of textOf(file.path)) break;
-  start = withLineFeeds(start);
+  for await (const text of textOf(file.path)) {
+    start = withLineFeeds(start + text);
+    // The header of a very wide table is longer than a chunk.
+    if (start.split("\n", HEAD_ROWS + 1).length > HEAD_ROWS || start.length > 2 * LIMITS.rowCharacters) break;
+  }
 
   const readings = SEPARATORS.filter((separator) => separator === "," || start.includes(separator)).map((separator) => {
     const { data } = Papa.parse<string[]>(start, { delimiter: separator, newline: "\n", preview: HEAD_ROWS });
@@ -60,7 +63,7 @@ function regularity(rows: string[][], separator: string): number {
 
 /** Rows are split at LF, which takes CRLF too because cells are trimmed. A last CR may be half of a CRLF. */
 function withLineFeeds(text: string): string {
-  return text.replace(/\r(?!\r?\n|\r?$)/g, "\n");
+  return text.replace(/\r(?!\r?\n|$)/g, "\n");
 }
 
 export async function* batchesOf(table: Table): AsyncGenerator<Batch> {

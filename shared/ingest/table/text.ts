@@ -1,6 +1,8 @@
 import { isAscii } from "node:buffer";
 import { open } from "node:fs/promises";
 
+type Decoder = { write(bytes: Buffer): string; end(): string | undefined };
+
 const CHUNK_BYTES = 64 * 1024;
 const ENCODINGS = ["UTF-8", "UTF-8-SIG", "UTF-16", "UTF-16LE", "UTF-16BE", "Windows-1252"];
 
@@ -14,7 +16,7 @@ export async function* textOf(path: string): AsyncGenerator<string> {
   const read = async (at: number, length: number) =>
     buffer.subarray(0, (await file.read(buffer, 0, length, at)).bytesRead);
 
-  let decoder: Awaited<ReturnType<typeof decoderFor>> | undefined;
+  let decoder: Decoder | undefined;
   for (let at = 0; ; at += CHUNK_BYTES) {
     const bytes = await read(at, CHUNK_BYTES);
     if (bytes.length === 0) break;
@@ -24,8 +26,9 @@ export async function* textOf(path: string): AsyncGenerator<string> {
   yield decoder?.end() ?? "";
 }
 
-async function decoderFor(sample: Buffer) {
-  const [{ detect }, { getDecoder }] = await Promise.all([import("jschardet"), import("iconv-lite")]);
+async function decoderFor(sample: Buffer): Promise<Decoder> {
+  const [{ detect }, { default: iconv }] = await Promise.all([import("jschardet"), import("iconv-lite")]);
   const { encoding } = detect(sample, { detectEncodings: ENCODINGS });
-  return getDecoder((encoding ?? "utf-8").replace(/-sig$/i, ""));
+  // From version 1, iconv-lite takes "UTF-16" as little-endian whatever the byte-order mark says, so 0.7 is used.
+  return iconv.getDecoder((encoding ?? "utf-8").replace(/-sig$/i, ""));
 }

@@ -25,7 +25,11 @@ const BUILT_IN_FORMATS: [string, string][] = [
   ["9", "0%"],
   ["10", "0.00%"],
 ];
-const ROW_OR_CELL = /<(?:\w+:)?(row|c)(\s[^<>]*[^<>/])?(\/)?>/g;
+/** The `r` of a row or a cell, and the end of its tag if that shows it to be empty. */
+const ADDRESS = /\sr\s*=\s*["']([A-Z]*)([^"'<]*)["']([^<>]{0,200}\/>)?/g;
+const ATTRIBUTES = Object.fromEntries(
+  ["r", "s", "t", "numFmtId", "formatCode"].map((name) => [name, new RegExp(`\\s${name}\\s*=\\s*(["'])(.*?)\\1`)]),
+);
 const CELL_WITH_VALUE =
   /<((?:\w+:)?c)(\s[^<>]*)>(?:<(?:\w+:)?f\b[^<>]*>(?:[^<]*<\/(?:\w+:)?f>)?)?(<(?:\w+:)?v>)([^<]*)/g;
 
@@ -40,7 +44,8 @@ export async function sheetsOf(path: string): Promise<Sheet[] | Fault> {
     const formats = formatsIn(parts.get("xl/styles.xml") ?? "");
     const shown = [...parts].map(([name, xml]) => [name, Buffer.from(withShownValues(xml, formats))]);
     const sheets = await readExcelFile(Buffer.from(zipSync(Object.fromEntries(shown), { level: 0 })));
-    const filled = sheets.filter(({ data }) => data.length > 0);
+    // A sheet that is only a chart comes with no data at all.
+    const filled = sheets.filter(({ data }) => data?.length > 0);
     if (filled.length === 0) return EMPTY;
     return filled.map(({ sheet, data }) => ({ sheet, rows: data.map((cells) => cells.map(textOfValue)) }));
   } catch (error) {
@@ -70,10 +75,9 @@ function checkExtent(parts: Iterable<string>): Fault | undefined {
   let cells = 0;
   for (const xml of parts) {
     let [height, width, lastRow] = [0, 0, 0];
-    for (const [, tag, attributes = "", empty] of xml.includes("sheetData") ? xml.matchAll(ROW_OR_CELL) : []) {
-      const [, letters = "", digits] = /^(\D*)(.*)$/s.exec(attribute(attributes, "r") ?? "")!;
+    for (const [, letters = "", digits, empty] of xml.includes("sheetData") ? xml.matchAll(ADDRESS) : []) {
       lastRow = Math.max(lastRow, Number(digits));
-      if (tag === "row" || empty) continue;
+      if (letters === "" || empty) continue;
       const column = [...letters].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0);
       [height, width] = [lastRow, Math.max(width, column)];
     }
@@ -105,7 +109,7 @@ function withShownValues(xml: string, formats: string[]): string {
 }
 
 function attribute(tag: string, name: string): string | undefined {
-  return new RegExp(`\\s${name}\\s*=\\s*(["'])(.*?)\\1`).exec(tag)?.[2];
+  return ATTRIBUTES[name]!.exec(tag)?.[2];
 }
 
 function textOfValue(value: unknown): string {

@@ -1,7 +1,7 @@
 import { Fault, type Problems } from "../../problems.ts";
 import { isTooBig, TOO_BIG_A_CLASS } from "../assemble.ts";
 import { assessmentsOf, distinct } from "../assessments.ts";
-import { Findings } from "../findings.ts";
+import { Findings, listed } from "../findings.ts";
 import type { Gradebook, GradebookMark, GradebookReading, GradebookStudent } from "../gradebook.ts";
 import { isTotal } from "../headings.ts";
 import { tidy } from "../numbers.ts";
@@ -36,11 +36,11 @@ const TWO_RESULTS = new Fault(
 /** A gradebook for each class that has students and line items. `file` names the bundle in problems. */
 export function readClasses(roster: Roster, file: string, problems: Problems): GradebookReading {
   const findings = new Findings(problems, file);
-  for (const kind of NEEDED) {
-    if (roster.tables[kind]?.delta === false) continue;
+  const lacks = NEEDED.filter((kind) => roster.tables[kind]?.delta !== false).map((kind) => `${kind}.csv`);
+  if (lacks.length > 0) {
     const message = roster.delta
-      ? `This bundle holds only changes, and no bulk ${kind}.csv came before it. Upload a bulk bundle first.`
-      : `This bundle has no ${kind}.csv, without which it gives no marks.`;
+      ? `This bundle holds only changes, and none before it gave all of ${listed(lacks)}. Upload a bulk bundle first.`
+      : `This bundle gives no marks without ${listed(lacks)}.`;
     findings.error(new Fault("missing-table", message));
   }
   const gradebooks = findings.refused ? [] : gradebooksOf(roster, findings);

@@ -1,4 +1,4 @@
-import { columnNamed } from "../choices.ts";
+import { columnsNamed } from "../choices.ts";
 import { type Header, headerOf } from "../grid.ts";
 import { isPersonKey } from "../headings.ts";
 import { readMark } from "../marks.ts";
@@ -6,34 +6,28 @@ import type { GradebookOptions } from "../options.ts";
 import { senseOf } from "./vocabulary.ts";
 
 /**
- * The header of a typed table: the first row that is about as full as any and names a student's column, a column in the
- * options, or else a kind of work. Titles, notes and the names of groups of columns lie above it.
+ * The header of a typed table: before the marks begin, the fullest row that names a student's column, a column in the
+ * options or a kind of work. Titles, notes and the names of groups of columns lie above it.
  */
 export function plainHeaderOf(head: string[][], { id, marks = [] }: GradebookOptions): Header | null {
-  const counts = head.map((cells) => cells.filter((cell) => cell.trim() !== "").length);
-  const fullest = Math.max(0, ...counts);
-  const named = [...(id === undefined ? [] : [id]), ...marks];
+  const countOf = (cells: string[]) => cells.filter((cell) => cell.trim() !== "").length;
+  const fullest = Math.max(0, ...head.map(countOf));
+  const named = [id, ...marks];
 
-  let fallback: Header | null = null;
+  let best: { header: Header; sure: boolean; count: number } | undefined;
   for (const [at, cells] of head.entries()) {
-    if (counts[at] === 0) continue;
+    const hasNumbers = cells.some((cell) => isNumber(cell.trim()));
+    if (best !== undefined && hasNumbers && countOf(cells) <= best.header.headings.length) break;
     const header = withLowerHalf(headerOf(cells, at + 1), head[at + 1] ?? []);
-    const headings = header.headings.filter((heading) => heading !== "");
-    const numbers = headings.filter(isNumber).length;
-    const isFull = 2 * headings.length > fullest;
-    // As in `Name:, Biology`.
-    const isCaption = headings.length <= 2 && fullest > 2 && /:$|^#/.test(headings[0] ?? "");
-
-    if (isFull && !isCaption) {
-      if (header.keys.some(isPersonKey) || named.some((name) => columnNamed(header, name) !== undefined)) return header;
-      if (numbers === 0 && (named.length > 0 || headings.some((heading) => senseOf(heading) === "work"))) {
-        if (fallback === null || headings.length > fallback.headings.filter(Boolean).length) fallback = header;
-      }
-    }
-    // The marks have begun.
-    if (fallback !== null && numbers > 0) break;
+    const count = countOf(header.headings);
+    const sure = header.keys.some(isPersonKey) || columnsNamed(header, named).length > 0;
+    const likely = !hasNumbers && (named.some(Boolean) || header.headings.some((text) => senseOf(text) === "work"));
+    // The corner above the students is often left blank.
+    if (2 * (count + Number(header.headings[0] === "")) <= fullest || !(sure || likely)) continue;
+    // A row of words below a sure header is a student's, however full.
+    if (best === undefined || (sure === best.sure ? count > best.count : sure)) best = { header, sure, count };
   }
-  return fallback;
+  return best?.header ?? null;
 }
 
 function isNumber(cell: string): boolean {

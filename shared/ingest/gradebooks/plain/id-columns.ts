@@ -1,6 +1,8 @@
 import { columnNamed, columnsNamed, reportAbsent } from "../choices.ts";
 import { columnsWhere, filledCells, type Grid } from "../grid.ts";
 import { idRank, isEmailKey, isNameKey } from "../headings.ts";
+import { idColumns } from "../ids.ts";
+import { readMark } from "../marks.ts";
 import type { GradebookOptions } from "../options.ts";
 import { senseOf } from "./vocabulary.ts";
 
@@ -18,15 +20,13 @@ export function idColumnsOf(grid: Grid, { id, marks = [], final, section }: Grad
     return column === undefined ? [] : [column];
   }
   const taken = new Set(columnsNamed(grid, [...marks, final, section]));
+  const usable = (column: number) => !taken.has(column) && grid.rows.some(({ cells }) => cells[column] !== "");
   const where = (test: (key: string, cells: string[], column: number) => boolean) =>
-    columnsWhere(grid, (key, column) => {
-      const cells = taken.has(column) ? [] : filledCells(grid.rows, column);
-      return cells.length > 0 && test(key, cells, column);
-    });
+    columnsWhere(grid, (key, column) => usable(column) && test(key, filledCells(grid.rows, column), column));
   const mostly = (cells: string[], pattern: RegExp) =>
     cells.filter((cell) => cell.length < 320 && pattern.test(cell)).length >= MOSTLY * cells.length;
 
-  const headed = where((key) => idRank(key) >= 0).sort((a, b) => idRank(grid.keys[a]!) - idRank(grid.keys[b]!));
+  const headed = idColumns(grid).filter((column) => idRank(grid.keys[column]!) >= 0 && usable(column));
   // A column headed `Student` holds names or ids.
   const numbered = where((key, cells) => isNameKey(key) && !/name/.test(key) && mostly(cells, /^\S*\d\S*$/));
   const emails = where((key, cells) => (isEmailKey(key) || isNameKey(key)) && mostly(cells, EMAIL));
@@ -36,7 +36,8 @@ export function idColumnsOf(grid: Grid, { id, marks = [], final, section }: Grad
   const coded = where((_, cells, column) => {
     const heading = grid.headings[column]!;
     const mayBeId = senseOf(heading) === "unknown" || /^(?:code|number|no\.?|nr\.?|#|)$/i.test(heading);
-    return mayBeId && mostly(cells, CODE) && new Set(cells).size >= 0.9 * grid.rows.length - 1;
+    if (!mayBeId || readMark(cells[0]!).status === "date") return false;
+    return mostly(cells, CODE) && new Set(cells).size >= 0.9 * grid.rows.length - 1;
   });
   return [...coded.slice(0, 1), ...emails];
 }

@@ -4,13 +4,14 @@ import { conflictWith, isTooBig, REPEATED_ROW, TOO_BIG_A_CLASS } from "../assemb
 import { columnNamed, reportAbsent } from "../choices.ts";
 import { datesIn } from "../dates.ts";
 import { cellAt, columnsWhere, filledCells, type Grid, type Row } from "../grid.ts";
-import { cleanHeading, isNameKey, isTotal } from "../headings.ts";
+import { cleanHeading, isNameKey, isPersonKey, isTotal } from "../headings.ts";
 import { idIn } from "../ids.ts";
 import type { Item, Layout } from "../layout.ts";
 import { readMark } from "../marks.ts";
 import { amountIn } from "../numbers.ts";
 import type { GradebookOptions } from "../options.ts";
-import { KEYS } from "./vocabulary.ts";
+import { itemHeaded } from "./titles.ts";
+import { KEYS, senseOf } from "./vocabulary.ts";
 
 /** The columns of a table with a row for each mark. `who` tells students apart: their id, or else their names. */
 export type LongColumns = { who: number[]; item: number; score: number };
@@ -24,14 +25,16 @@ function columnFor(grid: Grid, role: keyof typeof KEYS): number | undefined {
 /** Null unless one column names assessments and another holds their marks. */
 export function longColumnsOf(grid: Grid, rows: Row[], ids: number[], { marks }: GradebookOptions): LongColumns | null {
   const who = ids.length > 0 ? ids.slice(0, 1) : columnsWhere(grid, isNameKey);
-  const scores = columnsWhere(grid, (key) => KEYS.score.test(key));
-  // Beside a score, `Grade` is a letter or a year group.
+  const scores = columnsWhere(grid, (key) => KEYS.score.test(key.replace(/(?:outof|max)?\d\d+$/, "")));
   const chosen = marks?.length === 1 ? columnNamed(grid, marks[0]!) : undefined;
-  const score = chosen ?? scores.find((column) => grid.keys[column] !== "grade") ?? scores[0];
+  // Beside a score, `Grade` is a letter or a year group, and `Note` is a remark.
+  const score = chosen ?? scores.find((column) => !/^(?:grade|note)$/.test(grid.keys[column]!)) ?? scores[0];
   if (who.length === 0 || score === undefined) return null;
 
-  const repeats = new Set(rows.map((row) => studentOn(row, who))).size <= 0.75 * rows.length;
-  const item = [KEYS.item, KEYS.itemId]
+  const seat = [...who, ...columnsWhere(grid, (key) => KEYS.course.test(key) || KEYS.term.test(key))];
+  const distinct = (columns: number[]) => new Set(rows.map((row) => studentOn(row, columns))).size;
+  const repeats = distinct(seat) <= 0.75 * rows.length;
+  const headed = [KEYS.item, KEYS.itemId]
     .flatMap((pattern) => columnsWhere(grid, (key, column) => column !== score && pattern.test(key)))
     .find((column) => {
       // In a wide table, a column headed `Quiz` holds marks, and one headed `Title` holds Mr and Ms.
@@ -39,6 +42,14 @@ export function longColumnsOf(grid: Grid, rows: Row[], ids: number[], { marks }:
       const areWords = titles.length > 0 && titles.every((title) => readMark(title).status === "unreadable");
       return repeats || (areWords && grid.keys[column] !== "title");
     });
+  if (headed !== undefined || !repeats) return headed === undefined ? null : { who, item: headed, score };
+
+  // Under any other heading, it is the column whose few values tell a student's rows apart.
+  const [item] = columnsWhere(grid, (key, column) => {
+    if (column === score || seat.includes(column) || isPersonKey(key) || senseOf(grid.headings[column]!) === "work")
+      return false;
+    return 2 * distinct([column]) <= rows.length && distinct([...seat, column]) === rows.length;
+  });
   return item === undefined ? null : { who, item, score };
 }
 
@@ -89,6 +100,7 @@ export function longLayout(
   else if (students.size * byItem.size > MOST_CELLS) findings.error(TOO_MANY_CELLS);
   if (findings.refused) return { students: [...students.values()], items: [] };
 
+  const { max: headedMax = null } = itemHeaded(grid, score, 0);
   const groups = [...byItem.values()];
   const firstWith = (marks: Map<Row, Row>, column?: number) => marks.values().find((row) => cellAt(row, column) !== "");
   const dueDates =
@@ -104,6 +116,7 @@ export function longLayout(
       title: cleanHeading(cellAt(firstWith(marks, titleColumn), titleColumn)),
       id: cleanHeading(cellAt(firstWith(marks, itemId), itemId)) || undefined,
       column: score,
+      max: headedMax,
       maxColumn,
       submittedColumn,
       weight: weighted ? amountIn(weighted.cells[weight!]!, grid, weighted, weight!) : null,

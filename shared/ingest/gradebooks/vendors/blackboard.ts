@@ -1,11 +1,12 @@
 import { cellAt, columnsOf, filledCells, type Row } from "../grid.ts";
+import { idColumns } from "../ids.ts";
 import { sortRows } from "../labelled-rows.ts";
 import type { Format, Item } from "../layout.ts";
 import { readMark } from "../marks.ts";
 import { amountIn } from "../numbers.ts";
 
 /** Anchored on the right, since a title can hold brackets and bars. */
-const COLUMN = /^(.*?) ?\[total pts: ?(up to )?(\d[\d.,]*)? ?([^[\]]*)\] ?(?:\| ?(\w+))?$/i;
+const COLUMN = /^(.*?) ?\[total pts: ?(up to )?(\d(?:[\d.,]| \d)*)? ?([^[\]]*)\] ?(?:\| ?(\w+))?$/i;
 const BUILT_IN_TOTAL = /^(?:(?:weighted|running) total|total|overall grade)$/i;
 /** A number in brackets is an earlier attempt's mark. */
 const UNMARKED = /^(?:needs\s(?:grading|marking)|in\sprogress)\b/i;
@@ -16,7 +17,7 @@ export const blackboard: Format = {
   isHeader: ({ headings }) => headings.some((heading) => /\[total pts:/i.test(heading) && COLUMN.test(heading)),
 
   layouts(grid) {
-    const ids = columnsOf(grid, "studentid", "username");
+    const ids = idColumns(grid);
     const [[username], [availability]] = [columnsOf(grid, "username"), columnsOf(grid, "availability")];
     const rows = grid.rows.filter((row) => !/_previewuser$/i.test(cellAt(row, username)));
     const { students } = sortRows({ ...grid, rows }, ids);

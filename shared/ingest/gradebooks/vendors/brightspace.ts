@@ -1,4 +1,5 @@
-import { cellAt, columnsOf, type Grid } from "../grid.ts";
+import { cellAt, type Grid } from "../grid.ts";
+import { idColumns } from "../ids.ts";
 import { sortRows } from "../labelled-rows.ts";
 import type { Format, Item } from "../layout.ts";
 import { readMark } from "../marks.ts";
@@ -14,10 +15,10 @@ export const brightspace: Format = {
   name: "Brightspace",
 
   isHeader: ({ headings, keys }) =>
-    keys.includes("endoflineindicator") || headings.some((heading) => /points grade ?<.*maxpoints:/i.test(heading)),
+    keys.includes("endoflineindicator") || headings.some((heading) => /points grade ?<.*max ?points:/i.test(heading)),
 
   layouts(grid) {
-    const ids = columnsOf(grid, "orgdefinedid", "username", "email");
+    const ids = idColumns(grid, "orgdefinedid");
     const columns = grid.headings.flatMap((heading, column): Column[] => {
       const [, title, display, details = ""] = COLUMN.exec(heading) ?? [];
       if (title === undefined || TOTAL.test(title) || COMPUTED.test(details)) return [];
@@ -36,17 +37,17 @@ function itemsOf(columns: Column[], grid: Grid): Item[] {
 
   return best.map(({ title, display, details, column }, at) => {
     const detail = (name: string) => {
-      const text = new RegExp(`(?:^| )${name}:(\\S+)`, "i").exec(details)?.[1] ?? "";
+      const text = new RegExp(`(?:^|(?<!category) )${name}:(\\S+)`, "i").exec(details)?.[1] ?? "";
       return amountIn(text, grid, { number: grid.row }, column);
     };
     // An item's weight is its share of its category.
-    const [weight, categoryWeight] = [detail("Weight"), detail("CategoryWeight")];
+    const [weight, categoryWeight] = [detail("Weight"), detail("Category ?Weight")];
     const ofCourse = weight === null ? null : tidy((weight * (categoryWeight ?? 100)) / 100);
     const symbol = symbols[at]?.column;
     return {
       title,
       column,
-      max: display.startsWith("weighted") ? null : detail("MaxPoints"),
+      max: display.startsWith("weighted") ? null : detail("Max ?Points"),
       weight: ofCourse,
       alsoReads: symbol === undefined ? [] : [symbol],
       statusOf: (_, row) => (readMark(cellAt(row, symbol)).status === "excused" ? "excused" : undefined),

@@ -38,6 +38,8 @@ export const canvas: Format = {
       const stated = cellAt(maxima, column);
       const hasMax = readMark(stated).status === "scored";
       if (!hasMax && (id === undefined || stated.startsWith("(") || TOTAL.test(heading))) return [];
+      // A teacher's own column may be titled `Notes (2026)`.
+      if (!hasMax && students.some(({ cells }) => readMark(cells[column]!).status === "unreadable")) return [];
 
       const notApplicable = isHidden(cellAt(posting, column), students, column) ? "pending" : "excused";
       const max = maxima ? amountIn(stated, grid, maxima, column) : null;

@@ -1,17 +1,19 @@
-import { cellAt, columnsOf, type Row } from "../grid.ts";
+import { cellAt, type Row } from "../grid.ts";
+import { idColumns } from "../ids.ts";
 import { sortRows } from "../labelled-rows.ts";
 import type { Format, Item } from "../layout.ts";
 
-const MAX_POINTS = /^(.*) [-–] max points$/i;
+const MAX_POINTS = /^(.*?)(?: [-–])? max points$/i;
 
 export const gradescope: Format = {
   name: "Gradescope",
 
   isHeader: ({ headings, keys }) =>
-    headings.some((heading) => MAX_POINTS.test(heading)) && (keys.includes("sid") || keys.includes("email")),
+    headings.some((heading) => MAX_POINTS.test(heading)) &&
+    keys.some((key) => key === "sid" || key.endsWith("latenesshms")),
 
   layouts(grid) {
-    const ids = columnsOf(grid, "sid", "email");
+    const ids = idColumns(grid, "sid");
     const { students } = sortRows(grid, ids);
 
     // Titles can repeat, so each heading's columns are handed out in order.
@@ -34,7 +36,7 @@ export const gradescope: Format = {
 };
 
 function spelling(heading: string): string {
-  return heading.toLowerCase().replaceAll("–", "-");
+  return heading.toLowerCase().replace(/ [-–] /g, " ");
 }
 
 /** Late work gives its deadline away. An extension only moves one later, so the earliest is the class's. */

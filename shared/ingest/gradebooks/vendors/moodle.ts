@@ -2,10 +2,12 @@ import { Fault } from "../../problems.ts";
 import { readingsOf } from "../../table/cells.ts";
 import { cellAt, columnsOf, filledCells, type Grid, type Row } from "../grid.ts";
 import { isPersonKey } from "../headings.ts";
+import { idColumns } from "../ids.ts";
 import { sortRows } from "../labelled-rows.ts";
 import type { Format, Item } from "../layout.ts";
 import { readMark } from "../marks.ts";
 import { settle, tidy } from "../numbers.ts";
+import { isProtected } from "../plain/vocabulary.ts";
 import { highestOf } from "../scores.ts";
 
 type Display = "real" | "percentage" | "letter" | "feedback";
@@ -23,9 +25,8 @@ const DISPLAYS = new Map<string, Display>([
   ["feedback", "feedback"],
 ]);
 const STAMP_KEYS = ["lastdownloadedfromthiscourse", "zuletztausdiesemkursgeladen"];
-const ID_KEYS = ["idnumber", "idnummer", "matrikelnummer", "username", "anmeldename", "emailaddress", "emailadresse"];
 const PROFILE =
-  /^(?:institution|department|abteilung|suspended|gesperrt|groups?|gruppen?|phone\d?|mobilephone|city|citytown|country|age)$/;
+  /^(?:institution|department|abteilung|suspended|gesperrt|groups?|gruppen?|phone\d?|mobilephone|city|citytown|country)$/;
 const ACTIVITY =
   /^(quiz|test|assignment|aufgabe|forum|lesson|lektion|workshop|gegenseitige beurteilung|scorm package|lernpaket|h5p|interactive content|interaktiver inhalt|external tool|externes tool|attendance|anwesenheit|database|datenbank|glossary|glossar|turnitin assignment(?: 2)?|journal|questionnaire|checklist): ?(.+)$/i;
 const TOTAL = /(?:^| )(?:total|gesamt)$|^summe für /i;
@@ -34,7 +35,7 @@ export const moodle: Format = {
   name: "Moodle",
 
   isHeader({ headings, keys }) {
-    if (!keys.some((key) => ID_KEYS.includes(key) || key === "firstname" || key === "vorname")) return false;
+    if (!keys.some(isPersonKey)) return false;
     if (
       STAMP_KEYS.some((key) => keys.includes(key)) ||
       headings.some((heading) => /\((?:real|punkte)\)$/i.test(heading))
@@ -48,7 +49,7 @@ export const moodle: Format = {
   },
 
   layouts(grid) {
-    const ids = columnsOf(grid, ...ID_KEYS);
+    const ids = idColumns(grid, "idnumber", "idnummer");
     const { students } = sortRows(grid, ids);
     const [suspended] = columnsOf(grid, "suspended", "gesperrt");
     const items = itemColumnsOf(grid, students)
@@ -69,7 +70,7 @@ function itemColumnsOf({ headings, keys }: Grid, students: Row[]): Displays[] {
   const isOld = suffixed.every((found) => found === undefined || found.display === "feedback");
   const isOldItem = (key: string, column: number) =>
     key !== "" &&
-    !(isPersonKey(key) || PROFILE.test(key) || ID_KEYS.includes(key) || STAMP_KEYS.includes(key)) &&
+    !(isPersonKey(key) || PROFILE.test(key) || isProtected(headings[column]!) || STAMP_KEYS.includes(key)) &&
     (ACTIVITY.test(headings[column]!) ||
       filledCells(students, column).some((cell) => readMark(cell).status !== "unreadable"));
 
