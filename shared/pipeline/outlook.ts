@@ -1,7 +1,9 @@
 /** What should exist for an institution, as a function of its data alone. */
 import type { TrainedOffering } from "../audit/card.ts";
 import { compareText } from "../domain/offering.ts";
+import { COLUMN_NAMES } from "../risk/columns.ts";
 import { historyShortfall, sampleOfferings } from "../risk/history.ts";
+import { MODEL_FORMAT } from "../risk/model.ts";
 import { starterMayHaveSeen } from "../risk/starter.ts";
 import { digest, offeringId } from "../storage/keys.ts";
 import type { Serving } from "../storage/model-records.ts";
@@ -53,20 +55,18 @@ export async function readOutlook({ records }: Store): Promise<Outlook> {
     offerings,
     building,
     trainingSet: { seed, offerings: read.map(lineageOf) },
-    model:
-      shortfall === null
-        ? digest(
-            TRAINING_VERSION,
-            source,
-            seed,
-            read.map(({ id }) => id),
-          ).slice(0, 16)
-        : null,
+    model: shortfall === null ? modelId(source, seed, read) : null,
     shortfall,
     fallback: kindOf(source) === "replay" && revisions.some(isSeenByStarter) ? "grade-rule" : "starter",
     deepRequested: revisions.findLast(({ deep }) => deep !== null)?.deep ?? false,
     lastReceivedAt: revisions.at(-1)?.receivedAt ?? "",
   };
+}
+
+/** A version with other features cannot read older models, so they are part of the id and it trains afresh. */
+function modelId(source: Source, seed: number, history: Revision[]): string {
+  const revisions = history.map(({ id }) => id);
+  return digest(TRAINING_VERSION, MODEL_FORMAT, COLUMN_NAMES, source, seed, revisions).slice(0, 16);
 }
 
 function isSeenByStarter({ state, term, termStart }: Revision): boolean {
