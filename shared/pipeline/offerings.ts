@@ -22,10 +22,23 @@ export function compareRevisions(a: Revision, b: Revision): number {
 
 type Summary = Pick<Revision, "course" | "term" | "termStart" | "state" | "asOfDay" | "counts" | "numbered">;
 
-export function summaryOf({ course, term, state, asOfDay, enrolments, numbered = false }: Offering): Summary {
+export function summaryOf({
+  course,
+  term,
+  state,
+  asOfDay,
+  assessments,
+  enrolments,
+  numbered = false,
+}: Offering): Summary {
   const outcomes = state === "running" ? [] : enrolments.flatMap((enrolment) => enrolment.outcome ?? []);
   const atRisk = outcomes.filter(isAtRisk).length;
-  const counts = { enrolments: enrolments.length, passed: outcomes.length - atRisk, atRisk };
+  const counts = {
+    enrolments: enrolments.length,
+    assessments: assessments.length,
+    passed: outcomes.length - atRisk,
+    atRisk,
+  };
   return { course, term: term.name, termStart: term.start, state, asOfDay, counts, numbered };
 }
 

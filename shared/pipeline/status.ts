@@ -167,5 +167,5 @@ function awaitsModel({ outlook, serving, wanted: [standard] }: Scene): boolean {
   if (serving?.source !== outlook.source || serving.model === null) return true;
   if ((standard?.id ?? null) !== outlook.model) return true;
   if (standard === undefined) return false;
-  return isUnderWay(standard) || (standard.state === "trained" && !serving.wanted.includes(serving.model));
+  return isUnderWay(standard) || (standard.state === "trained" && !serving.wanted.includes(serving.best ?? ""));
 }

@@ -6,7 +6,12 @@ import type { ExportReport, OutcomeMatch } from "../ingest/reading.ts";
 import { entryKey } from "../storage/parts.ts";
 import type { AssemblyRecord, Revision, Upload } from "../storage/upload-records.ts";
 
-type Accepted = OfferingName & { state: OfferingState; as_of_day: number | null; enrolments: number };
+type Accepted = OfferingName & {
+  state: OfferingState;
+  as_of_day: number | null;
+  enrolments: number;
+  assessments: number;
+};
 
 export type StoredReport = ExportReport & {
   accepted: Accepted[];
@@ -27,7 +32,7 @@ export type Fate = {
 };
 
 export function acceptedLine({ course, term, state, asOfDay, counts }: Revision): Accepted {
-  return { course, term, state, as_of_day: asOfDay, enrolments: counts.enrolments };
+  return { course, term, state, as_of_day: asOfDay, enrolments: counts.enrolments, assessments: counts.assessments };
 }
 
 export function fateOf({ id, deltaProblems = [] }: Upload, assemblies: AssemblyRecord[]): Fate {

@@ -56,7 +56,7 @@ export type Revision = OfferingName & {
   state: OfferingState;
   asOfDay: number | null;
   dataAsOf: string;
-  counts: { enrolments: number; passed: number; atRisk: number };
+  counts: { enrolments: number; assessments: number; passed: number; atRisk: number };
   /** Its ids are row numbers, so its scores join no student's history. */
   numbered: boolean;
   seed: number | null;

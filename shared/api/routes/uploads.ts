@@ -70,7 +70,14 @@ const report = z.object({
       message: z.string(),
     }),
   ),
-  accepted: z.array(offeringName.extend({ state: z.string(), as_of_day: z.int().nullable(), enrolments: z.int() })),
+  accepted: z.array(
+    offeringName.extend({
+      state: z.string(),
+      as_of_day: z.int().nullable(),
+      enrolments: z.int(),
+      assessments: z.int(),
+    }),
+  ),
   held: z.array(offeringName).describe("Left as they were until the upload is confirmed"),
   refused: z.array(offeringName),
   notRefreshed: z.array(offeringName).describe("Running offerings that this upload has no data for"),
