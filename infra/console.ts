@@ -20,7 +20,6 @@ function contentSecurityPolicy(): string {
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data: blob:",
     "font-src 'self'",
-    "frame-src blob:",
     `connect-src 'self' ${signInOrigin()} ${services.join(" ")}`,
     "base-uri 'none'",
     "form-action 'none'",
@@ -75,7 +74,7 @@ export class Console extends Construct {
   }
 
   /** Uploads the console with the settings that it reads at start-up. */
-  publish(apiUrl: string, clientId: string): void {
+  publish(folder: string, apiUrl: string, clientId: string): void {
     const auth = {
       authorizeUrl: `${signInOrigin()}/oauth2/authorize`,
       tokenUrl: `${signInOrigin()}/oauth2/token`,
@@ -85,7 +84,7 @@ export class Console extends Construct {
     };
     const deployment = new BucketDeployment(this, "Deployment", {
       destinationBucket: this.bucket,
-      sources: [Source.jsonData("config.json", { apiUrl, auth })],
+      sources: [Source.asset(folder), Source.jsonData("config.json", { apiUrl, auth })],
       // Every request is revalidated, so a deployment has nothing to invalidate.
       cacheControl: [CacheControl.noCache()],
       memoryLimit: 512,

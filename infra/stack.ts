@@ -16,7 +16,7 @@ import { Storage } from "./storage.ts";
 
 /** It names no account or region and looks nothing up, so it synthesises offline. */
 export class EarlymarkStack extends Stack {
-  constructor(app: App, settings: Settings) {
+  constructor(app: App, settings: Settings, consoleFolder: string) {
     super(app, "Earlymark", { stackName: settings.stackName, description: "Earlymark: early warning for education" });
     const storage = new Storage(this, "Storage");
     const jobs = this.createJobService(storage, settings);
@@ -31,7 +31,7 @@ export class EarlymarkStack extends Stack {
     const site = new Console(this, "Console", storage);
     const signIn = new SignIn(this, "SignIn", { consoleUrl: site.url, institutions: settings.institutions });
     const api = new Api(this, "Api", { storage, signIn, consoleOrigin: site.origin });
-    site.publish(api.http.apiEndpoint, signIn.people.userPoolClientId);
+    site.publish(consoleFolder, api.http.apiEndpoint, signIn.people.userPoolClientId);
     const { topic } = new Monitoring(this, "Monitoring", { stages, api, storage, alarmEmail: settings.alarmEmail });
 
     this.output("ApiUrl", api.http.apiEndpoint);

@@ -1,4 +1,4 @@
-import { Aws, Duration, Size } from "aws-cdk-lib";
+import { Aws, Duration, Size, Stack } from "aws-cdk-lib";
 import * as batch from "aws-cdk-lib/aws-batch";
 import * as ec2 from "aws-cdk-lib/aws-ec2";
 import { ContainerImage, LogDriver } from "aws-cdk-lib/aws-ecs";
@@ -76,6 +76,7 @@ export class BatchJobs extends Construct implements JobService {
       launcher.addEnvironment(`${variables}_JOB_DEFINITION`, definition.jobDefinitionArn);
       allow(role, ["batch:SubmitJob"], [queue.jobQueueArn, definition.jobDefinitionArn]);
     }
+    allow(role, ["batch:SubmitJob"], [Stack.of(this).formatArn({ service: "batch", resource: "job/*" })]);
     allow(role, ["batch:ListJobs"], ["*"]);
   }
 

@@ -31,8 +31,11 @@ export type ObjectStore = {
   list(prefix: string): Promise<ObjectInfo[]>;
   /** Succeeds when there is no such object. */
   delete(key: string): Promise<void>;
-  /** Removes every object whose key starts with `prefix`, beyond recovery: old versions and delete markers too. */
-  purge(prefix: string): Promise<void>;
+  /**
+   * Removes every object whose key starts with `prefix`, beyond recovery: old versions and delete markers too.
+   * With `keepCurrent`, removes only what readers can no longer see.
+   */
+  purge(prefix: string, options?: { keepCurrent?: boolean }): Promise<void>;
   /** Lets whoever holds it write exactly `size` bytes to this key, for an hour. */
   uploadTarget(key: string, size: number): Promise<UploadTarget>;
 };

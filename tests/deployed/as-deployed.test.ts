@@ -1,4 +1,4 @@
-import { globSync, readFileSync, statSync } from "node:fs";
+import { globSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, describe, expect, onTestFinished, test } from "vitest";
@@ -56,6 +56,25 @@ describe("the bundles", () => {
     expect(JSON.stringify(handlersOf(template).get(name).props.Environment).length).toBeLessThan(2048);
   });
 
+  test("include the console, and the settings that it starts with", () => {
+    const { props } = template.resources.find(({ type }) => type === "Custom::CDKBucketDeployment");
+    const [files, settings] = props.SourceObjectKeys.map((key) => join(template.folder, `asset.${key.slice(0, -4)}`));
+    expect(readdirSync(files)).toEqual(expect.arrayContaining(["index.html", "main.js"]));
+
+    const text = readFileSync(join(settings, "config.json"), "utf8");
+    const config = JSON.parse(text.replace(/<<marker:.*?>>/g, (marker) => props.SourceMarkers[1][marker]));
+    const [people] = template.ofType("Cognito::UserPoolClient");
+    expect(config).toMatchObject({
+      apiUrl: template.outputs.ApiUrl,
+      auth: {
+        tokenUrl: template.outputs.TokenUrl,
+        clientId: people.ref,
+        scope: people.props.AllowedOAuthScopes.join(" "),
+      },
+    });
+    expect(people.props.CallbackURLs).toEqual([template.outputs.ConsoleUrl]);
+  });
+
   test("keep DuckDB and TensorFlow out of the API", () => {
     expect(mentions("ingest", /@duckdb/)).toBe(true);
     expect(mentions("api", /@duckdb|@tensorflow/)).toBe(false);
@@ -82,21 +101,6 @@ describe("a deployment", { timeout: 300_000 }, () => {
 
     expect((await north.status()).jobs).toMatchObject([{ state: "trained" }, { deep: true, state: "trained" }]);
     expect(deployment.queues.messages.size).toBe(0);
-  });
-
-  test.skipIf(!hasDatasets)("gets the local runtime's risks from OULAD", async () => {
-    const options = { replay: "2013J", asOf: 56 };
-    const open = deployment.client("open:uploader");
-    const files = (await filesAt([dataset("oulad")])).map(({ name, path }) => ({
-      name,
-      content: new Blob([readFileSync(path)]),
-    }));
-    await open.upload(files, options);
-    await deployment.settle();
-
-    const scores = comparable(await open.scores());
-    expect(scores.length).toBeGreaterThan(7000);
-    expect(scores).toEqual(await localScores("open", dataset("oulad"), options));
   });
 
   test("serves the command line, as a system with client credentials", async () => {
@@ -160,10 +164,13 @@ describe("a deployment", { timeout: 300_000 }, () => {
     await deployment.copy(await syntheticExport({ pastTerms: 0, day: 77 }), "north", "north/week-2/");
     await deployment.settle();
     const [[score], { uploads }] = await Promise.all([north.scores(), north.status()]);
-    const statuses = await tourApi(deployment, personToken(template, ["north:admin"]), { score, upload: uploads[0] });
+    const subjects = { score, upload: uploads[0], migration: await north.migration(score) };
+    const statuses = await tourApi(deployment, personToken(template, ["north:admin"]), subjects);
 
     expect(Object.keys(statuses).length).toBeGreaterThan(10);
     expect(Object.entries(statuses).filter(([, status]) => status >= 300)).toEqual([]);
+    const reports = await north.list("/reports");
+    expect(new Set(reports.map(({ state }) => state))).toEqual(new Set(["succeeded"]));
     expect(deployment.log.join("")).toContain("A message failed");
     expect(deployment.log.join("")).not.toContain("SYN-");
   });
@@ -177,6 +184,21 @@ describe("a deployment", { timeout: 300_000 }, () => {
     await deployment.settle();
     const dead = [...messages].filter(({ queue }) => queue.arn.endsWith("-dead"));
     expect(dead).toHaveLength(STAGE_NAMES.length);
+  });
+
+  test.skipIf(!hasDatasets)("gets the local runtime's risks from OULAD", async () => {
+    const options = { replay: "2013J", asOf: 56 };
+    const open = deployment.client("open:uploader");
+    const files = (await filesAt([dataset("oulad")])).map(({ name, path }) => ({
+      name,
+      content: new Blob([readFileSync(path)]),
+    }));
+    await open.upload(files, options);
+    await deployment.settle();
+
+    const scores = comparable(await open.scores());
+    expect(scores.length).toBeGreaterThan(7000);
+    expect(scores).toEqual(await localScores("open", dataset("oulad"), options));
   });
 });
 

@@ -92,7 +92,8 @@ const RESOURCES: Record<string, (input: Json) => (Omit<Need, "action"> | Need)[]
     { action: "iam:PassRole", resource: job.RoleArn, context: { "iam:PassedToService": ["sagemaker.amazonaws.com"] } },
   ],
   "batch:ListJobs": () => [{ resource: "*" }],
-  "batch:SubmitJob": ({ jobQueue, jobDefinition }) => [{ resource: jobQueue }, { resource: jobDefinition }],
+  "batch:SubmitJob": ({ jobQueue, jobDefinition }) =>
+    [jobQueue, jobDefinition, arn("batch", "job/its-new-id")].map((resource) => ({ resource })),
 };
 
 function readJsonCall(service: string, { url, headers, body }: Wire): Reading {

@@ -2,7 +2,12 @@
 import { randomUUID } from "node:crypto";
 
 /** What stands for `{id}`, by the first segment of the route's path. A new resource needs a line here. */
-const idsOf = ({ score, upload }) => ({ students: score.student_id, models: score.model_id, uploads: upload.id });
+const idsOf = ({ score, upload, migration }) => ({
+  reports: migration.report,
+  students: score.student_id,
+  models: score.model_id,
+  uploads: upload.id,
+});
 
 /** Bodies, for routes whose example in the document does not fit this institution. */
 const bodiesOf = ({ score: { course, term, student_id } }) => ({
@@ -36,6 +41,8 @@ export async function tourApi(deployment, token, subjects) {
       body: JSON.stringify(body),
     });
     statuses[route] = response.status;
+    await deployment.settle();
+    await deployment.jobs.runAll();
     await deployment.settle();
   }
   return statuses;

@@ -72,6 +72,20 @@ describe("S3", () => {
     expect(sent).toEqual([["v2", "v1"], ["v1"], ["v3"]]);
   });
 
+  test("keeps only what readers can see when told to keep the current versions", async () => {
+    const s3 = mock(S3Client);
+    const version = (Key, VersionId, IsLatest) => ({ Key, VersionId, IsLatest });
+    s3.on(ListObjectVersionsCommand).resolves({
+      Versions: [version("kept", "new", true), version("kept", "old", false), version("gone", "hidden", false)],
+      DeleteMarkers: [version("gone", "marker", true)],
+    });
+    s3.on(DeleteObjectsCommand).resolves({});
+
+    await uploads.purge("", { keepCurrent: true });
+    const sent = inputs(s3, DeleteObjectsCommand).map(({ Delete }) => Delete.Objects.map((each) => each.VersionId));
+    expect(sent).toEqual([["old", "hidden"], ["marker"]]);
+  });
+
   test("fails a purge that S3 refuses for one key", async () => {
     const s3 = mock(S3Client);
     s3.on(ListObjectVersionsCommand).resolves({ Versions: [{ Key: "a/1", VersionId: "v1" }] });

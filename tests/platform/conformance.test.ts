@@ -134,6 +134,7 @@ describe.each(Object.keys(sides))("%s", (name) => {
       expect(await keys()).toEqual(["p/ab", "p/b"]);
       await store.purge("p/ab");
       await store.purge("p/none");
+      await store.purge("p/", { keepCurrent: true });
       expect(await keys()).toEqual(["p/b"]);
     });
 

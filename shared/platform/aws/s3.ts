@@ -108,8 +108,8 @@ export function s3ObjectStore(client: S3Client, Bucket: string): ObjectStore {
       await client.send(new DeleteObjectCommand({ Bucket, Key }));
     },
 
-    async purge(Prefix) {
-      const versions = await versionsUnder(client, Bucket, Prefix);
+    async purge(Prefix, { keepCurrent = false } = {}) {
+      const versions = await versionsUnder(client, Bucket, Prefix, keepCurrent);
       // Deleting a key's latest version uncovers the one before it, so the older ones go first.
       const { older = [], latest = [] } = Object.groupBy(versions, ({ IsLatest }) => (IsLatest ? "latest" : "older"));
       for (const group of [older, latest]) await sendInBatches("S3", group, DELETE_OBJECTS_LIMIT, deleteVersions);
@@ -128,11 +128,17 @@ export function s3ObjectStore(client: S3Client, Bucket: string): ObjectStore {
   };
 }
 
-async function versionsUnder(client: S3Client, Bucket: string, Prefix: string): Promise<Version[]> {
+async function versionsUnder(
+  client: S3Client,
+  Bucket: string,
+  Prefix: string,
+  keepCurrent: boolean,
+): Promise<Version[]> {
   const found: Version[] = [];
   for (let start = {}; ; ) {
     const page = await client.send(new ListObjectVersionsCommand({ Bucket, Prefix, ...start }));
-    found.push(...(page.Versions ?? []), ...(page.DeleteMarkers ?? []));
+    const { Versions = [], DeleteMarkers = [] } = page;
+    found.push(...Versions.filter(({ IsLatest }) => !(keepCurrent && IsLatest)), ...DeleteMarkers);
     if (!page.IsTruncated) return found;
     start = { KeyMarker: page.NextKeyMarker, VersionIdMarker: page.NextVersionIdMarker };
   }

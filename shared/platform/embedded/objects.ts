@@ -70,7 +70,9 @@ export function folderStore(root: string, database: DatabaseSync, presence: Pres
 
     delete: async (key) => remove(key),
 
-    async purge(prefix) {
+    async purge(prefix, { keepCurrent } = {}) {
+      // A folder keeps no old versions.
+      if (keepCurrent) return;
       for (const { key } of [...walk(root, prefix)]) remove(key);
     },
   };
