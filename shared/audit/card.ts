@@ -97,7 +97,7 @@ function againstGrade(baselines: Comparison[]): string {
 
 function cautionsOf(model: ListedModel, evaluation: Evaluation | null): string[] {
   const cautions: string[] = [];
-  if (model.source === "synthetic") {
+  if (model.source === "synthetic" && model.trained_at !== null) {
     cautions.push("Synthetic data: these students and courses are made up, so the figures say nothing of real ones.");
   }
   if (model.validation?.rewound_by_column) {

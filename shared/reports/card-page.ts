@@ -46,7 +46,7 @@ function headlines(evaluation: Evaluation): Content {
   return facts([
     fact("Mean AUC", evaluation.auc, decimal),
     fact("Calibration error", evaluation.ece, decimal),
-    fact(`Top ${percent(share)} at risk, day ${day}`, precision, percent),
+    fact(`Precision at ${percent(share)}, day ${day}`, precision, percent),
     {
       label: "Fairness flags",
       value: whole(groups.length === 0 ? null : groups.filter(({ flags }) => flags.length > 0).length),
