@@ -8,6 +8,7 @@ export function datesIn(cells: { row: Row | undefined; column: number }[], grid:
   const texts = cells.map(({ row, column }) => cellAt(row, column));
   const read = dateReader(texts);
   return cells.map(({ row, column }, at) => {
+    if (texts[at] === "") return null;
     const date = read(texts[at]!);
     if (!(date instanceof Fault)) return date;
     if (readMark(texts[at]!).status !== "missing") {

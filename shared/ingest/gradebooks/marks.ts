@@ -44,7 +44,8 @@ function worded(share: number, kind: "letter" | "verdict"): MarkCell {
 
 export function readMark(text: string): MarkCell {
   if (text.length > LONGEST_MARK) return { status: "unreadable" };
-  // Nearly every cell is a short number, so it is spared the patterns below.
+  // Nearly every cell is blank or a short number, so it is spared the patterns below.
+  if (text === "") return { status: "missing" };
   if (/^\d{1,9}(?:\.\d\d?)?$/.test(text)) return { status: "scored", readings: [Number(text)], outOf: null };
   const lower = text.toLowerCase().replace(/\s+/g, " ");
   const word = WORDS.get(lower);

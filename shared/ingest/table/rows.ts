@@ -10,7 +10,7 @@ export const HEAD_ROWS = 50;
 
 /** A file of separated text, or one sheet of a workbook. `head` is its first rows, where a reader looks for its header. */
 export type Table = { file: ExportFile; separator: string; head: string[][] } & (
-  | { sheet: null }
+  | { sheet: null /** All of a small file, which is then read only once. */; text?: string }
   | { sheet: string; rows: string[][]; oneOfSeveral: boolean }
 );
 
@@ -32,10 +32,13 @@ const LONG_ROW = new Fault(
 /** Opens a file as separated text. `openTables` also opens workbooks. */
 export async function openTable(file: ExportFile): Promise<Table> {
   let start = "";
+  let whole = true;
   for await (const text of textOf(file.path)) {
-    start = withLineFeeds(start + text);
     // The header of a very wide table is longer than a chunk.
-    if (start.split("\n", HEAD_ROWS + 1).length > HEAD_ROWS || start.length > 2 * LIMITS.rowCharacters) break;
+    const hasHead = start.split("\n", HEAD_ROWS + 1).length > HEAD_ROWS || start.length > 2 * LIMITS.rowCharacters;
+    whole = !hasHead || text === "";
+    if (!whole) break;
+    start = withLineFeeds(start + text);
   }
 
   const readings = SEPARATORS.filter((separator) => separator === "," || start.includes(separator)).map((separator) => {
@@ -43,7 +46,7 @@ export async function openTable(file: ExportFile): Promise<Table> {
     return { separator, head: data, regularity: regularity(data, separator) };
   });
   const { separator, head } = readings.reduce((best, other) => (other.regularity > best.regularity ? other : best));
-  return { file, separator, head, sheet: null };
+  return { file, separator, head, sheet: null, ...(whole && { text: start }) };
 }
 
 /**
@@ -80,7 +83,7 @@ export async function* batchesOf(table: Table): AsyncGenerator<Batch> {
     return rest.length > LIMITS.rowCharacters ? { rows: data, broken: LONG_ROW } : { rows: data };
   }
 
-  for await (const text of textOf(table.file.path)) {
+  for await (const text of table.text === undefined ? textOf(table.file.path) : [table.text]) {
     const batch = parse(withLineFeeds(rest + text), true);
     yield batch;
     if (batch.broken) return;
