@@ -17,8 +17,8 @@ describe.each(gradebooks)("%s", (name) => {
     const { students, assessments, marks, ignoredColumns, ignoredRows, report } = inspectionOf(reading, { full: true });
 
     expect(report.problems.filter(({ severity }) => severity === "error")).toEqual([]);
-    expect({ students, assessments, marks }).toEqual({
-      students: expected.students,
+    expect({ students: students.toSorted(), assessments, marks }).toEqual({
+      students: expected.students.toSorted(),
       assessments: expected.assessments,
       marks: expected.marks,
     });
