@@ -1,31 +1,30 @@
 /** What the audit costs on OULAD, and the drift that it reports for each term against the terms before it. */
-import { join } from "node:path";
+
+import { readOfferings } from "../../shared/assembly/read.ts";
 import { driftReferenceOf, findDrift } from "../../shared/audit/drift.ts";
 import { evaluate } from "../../shared/audit/evaluation.ts";
 import { buildBags } from "../../shared/bags/bags.ts";
-import { readExport } from "../../shared/ingest/export.ts";
-import { filesAt } from "../../shared/ingest/files.ts";
 import { splitAtTerm } from "../../shared/risk/backtest.ts";
 import { rewind } from "../../shared/risk/rewind.ts";
 import { trainAndValidate } from "../../shared/risk/train.ts";
+import { dataset } from "../timing.ts";
 
 const DAYS = [14, 28, 56, 84, 112, 168];
 const SEED = 1;
 
-function timed(name: string, work: () => unknown): void {
+function printCost(name: string, work: () => unknown): void {
   const before = process.cpuUsage();
   work();
   const { user, system } = process.cpuUsage(before);
   console.log(`${name}: ${((user + system) / 1e6).toFixed(2)} CPU-seconds`);
 }
 
-const files = await filesAt([join(process.env.EARLYMARK_DATASETS ?? ".", "oulad")]);
-const cohorts = (await readExport(files, {}, () => {})).offerings.map(buildBags);
+const cohorts = (await readOfferings([dataset("oulad")])).map(buildBags);
 
 const { history } = splitAtTerm(cohorts, "2014J");
 const { model, heldOut } = await trainAndValidate(history, { seed: SEED });
-timed("Drift reference", () => driftReferenceOf(history, SEED));
-timed(`Audit of ${heldOut.labels.length} held-out rows`, () => evaluate(heldOut, model.recipe, SEED));
+printCost("Drift reference", () => driftReferenceOf(history, SEED));
+printCost(`Audit of ${heldOut.labels.length} held-out rows`, () => evaluate(heldOut, model.recipe, SEED));
 
 for (const term of ["2013J", "2014B", "2014J"]) {
   const { history: earlier, tested } = splitAtTerm(cohorts, term);

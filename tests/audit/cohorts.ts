@@ -1,11 +1,7 @@
+import { readOfferings } from "../../shared/assembly/read.ts";
 import { buildBags } from "../../shared/bags/bags.ts";
-import { readExport } from "../../shared/ingest/export.ts";
-import { filesAt } from "../../shared/ingest/files.ts";
 
-export async function cohortsAt(path) {
-  const { offerings } = await readExport(await filesAt([path]), {}, () => {});
-  return offerings.map(buildBags);
-}
+export const cohortsAt = async (path) => (await readOfferings([path])).map(buildBags);
 
 export const withBags = (cohort, change) => ({
   ...cohort,

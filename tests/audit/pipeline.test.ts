@@ -133,7 +133,7 @@ describe("a term, week by week", () => {
   });
 
   test("when outcomes arrive, what was served is graded, and the pin outlasts the new model", async () => {
-    await pipeline.run(await finishedExport());
+    seen.outcomes = await pipeline.run(await finishedExport());
 
     const { rows } = await runSql(pipeline, "FROM grades ORDER BY as_of_day, course");
     const { course, term } = rows[0];
@@ -153,7 +153,15 @@ describe("a term, week by week", () => {
     const { card, promoted } = await seen.client.call("GET", `/models/${seen.second}`);
     expect(card.served).toMatchObject([{ term, as_of: "day 70", offerings: 4, n: seen.day70.length }]);
     expect(promoted).toBe(true);
+    expect(seen.outcomes.state).toBe("done");
     expect(await seen.client.list("/models")).toHaveLength(3);
+  });
+
+  test("retracting the outcomes takes the grades away", async () => {
+    await post(`/uploads/${seen.outcomes.id}/retract`);
+
+    expect((await runSql(pipeline, "FROM grades")).rows).toEqual([]);
+    expect((await seen.client.call("GET", `/models/${seen.second}`)).card.served).toEqual([]);
   });
 });
 
