@@ -4,7 +4,7 @@ import { readStatus, readUploadStatus } from "../../shared/pipeline/status.ts";
 import { exportOptionsOf, withExportFlags } from "../export-flags.ts";
 import { type StoreFlags, withStoreFlags } from "../options.ts";
 import { print, warn } from "../output.ts";
-import { exitStatusOf, problemLines } from "../report-lines.ts";
+import { exitStatusOf, reportLines } from "../report-lines.ts";
 import { runSummary } from "../run-summary.ts";
 import { type Local, openLocal } from "../runtime/local.ts";
 import { submitExport } from "../runtime/submit.ts";
@@ -34,7 +34,7 @@ async function hasFailedNetwork({ store }: Local): Promise<boolean> {
 export async function reportOnUpload({ store, platform }: Local, id: string): Promise<number> {
   const upload = (await readUploadStatus(store, id))!;
   const { report, state, message } = upload;
-  warn(problemLines(report?.problems ?? []));
+  if (report) warn(reportLines(report));
   if (report?.accepted.length && state !== "failed") print(...(await runSummary(store, platform.folder, report)));
   if (state !== "done") warn([`Upload ${id} is ${state}: ${message}`]);
   return exitStatusOf(upload);

@@ -152,7 +152,13 @@ describe("launching", () => {
     expect(submittedFor()).toEqual(["north"]);
     expect(await south.network()).toMatchObject({ state: "planned", cause: "Other jobs hold every slot." });
 
-    north.jobs.submitted[0].status = { state: "failed", cause: "Stopped." };
+    const [job] = north.jobs.submitted;
+    job.status = { state: "running", cause: null };
+    await north.work(job);
+    await south.settle();
+    expect([(await north.network()).state, submittedFor()]).toEqual(["trained", ["north"]]);
+
+    job.status = { state: "succeeded", cause: null };
     await south.settle();
     expect(submittedFor()).toEqual(["north", "south"]);
   });

@@ -27,7 +27,7 @@ export const launch: Stage<"launch"> = {
     const { store, messageId } = context;
     const model = await store.records.models.get(id);
     if (model === undefined) return;
-    if (isUnderWay(model)) {
+    if (isUnderWay(model) || (await isAuditing(store, model))) {
       const watch = await watchesOf(store).update(jobName(store, model), (last) =>
         last && last.turn >= turn ? last : { submittedAt: Date.now(), ...last, turn, message: messageId },
       );
@@ -42,6 +42,11 @@ export const launch: Stage<"launch"> = {
     await stopWatching(store, (await store.records.models.get(id))!);
   },
 };
+
+/** A model serves as soon as it is written, but its job goes on to audit it, and keeps its slot until then. */
+async function isAuditing(store: Store, model: ModelRecord): Promise<boolean> {
+  return model.state === "trained" && (await store.jobs?.describe(jobName(store, model)))?.state === "running";
+}
 
 async function advance(model: ModelRecord, watch: Watch, context: Context): Promise<"again" | "over"> {
   const { store, progress } = context;
