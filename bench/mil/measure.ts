@@ -1,3 +1,4 @@
+import { readOfferings } from "../../shared/assembly/read.ts";
 import type { Offering } from "../../shared/domain/offering.ts";
 import { measuresOf } from "../../shared/stats/confusion.ts";
 import { mean } from "../../shared/stats/summary.ts";
@@ -5,12 +6,11 @@ import { type Course, courseOf, studentsByCourse } from "../../shared/studies/mi
 import { crossValidate } from "../../shared/studies/mil/cross-validation.ts";
 import type { AnyLearner } from "../../shared/studies/mil/learners.ts";
 import { type Layout, layOut } from "../../shared/studies/mil/representations.ts";
-import { sourceAt } from "../../shared/studies/source.ts";
 
 export type Measured = { accuracy: number; seconds: number };
 
 export async function readCourses(path: string): Promise<{ offerings: Offering[]; courses: Course[] }> {
-  const offerings = await (await sourceAt([path], {})).offerings();
+  const offerings = await readOfferings([path]);
   return { offerings, courses: studentsByCourse(offerings).map((course) => courseOf(...course)) };
 }
 

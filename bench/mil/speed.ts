@@ -1,15 +1,15 @@
 /**
  * CPU time of 20 learners on SimpleMI, turn by turn with Weka, which reads the files that export-arff writes:
- * node bench/mil/speed.ts OULAD_FOLDER. Needs a JDK and Debian's weka and libsvm-java.
+ * node bench/mil/speed.ts. Needs EARLYMARK_DATASETS, a JDK, and Debian's weka and libsvm-java.
  */
 import { execFileSync } from "node:child_process";
-import { mkdtempDisposableSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { mean, sum } from "../../shared/stats/summary.ts";
 import { arffExportOf } from "../../shared/studies/mil/export.ts";
 import { ENTRIES } from "../../shared/studies/mil/learners.ts";
 import type { LearnerName } from "../../shared/studies/mil/options.ts";
+import { dataset, scratch } from "../timing.ts";
 import { type Measured, measure, readCourses } from "./measure.ts";
 
 const JARS = "/usr/share/java/weka.jar:/usr/share/java/libsvm.jar";
@@ -37,21 +37,19 @@ const IN_WEKA: [LearnerName, classifier: string][] = [
   ["LibSVM", "functions.LibSVM"],
 ];
 
-using folder = mkdtempDisposableSync(join(tmpdir(), "earlymark-weka-"));
-execFileSync("javac", ["-cp", JARS, "-d", folder.path, join(import.meta.dirname, "WekaStudy.java")]);
+const folder = scratch();
+execFileSync("javac", ["-cp", JARS, "-d", folder, join(import.meta.dirname, "WekaStudy.java")]);
 
-const { courses, names } = await readCourses(process.argv[2]!).then(({ offerings, courses }) => {
+const { courses, names } = await readCourses(dataset("oulad")).then(({ offerings, courses }) => {
   const files = arffExportOf(offerings).files.filter(({ name }) => name.endsWith("-mil.arff"));
-  for (const { name, text } of files) writeFileSync(join(folder.path, name), text);
+  for (const { name, text } of files) writeFileSync(join(folder, name), text);
   return { courses, names: files.map(({ name }) => name) };
 });
 
 function inWeka(classifier: string): Measured {
   const options = `weka.classifiers.mi.SimpleMI -W weka.classifiers.${classifier}`.split(" ");
   const words = ["-cp", `${JARS}:.`, "WekaStudy", names.join(","), ...options];
-  const lines = [
-    ...execFileSync("java", words, { cwd: folder.path, encoding: "utf8" }).matchAll(/^result (\S+) (\S+)/gm),
-  ];
+  const lines = [...execFileSync("java", words, { cwd: folder, encoding: "utf8" }).matchAll(/^result (\S+) (\S+)/gm)];
   return { accuracy: mean(lines.map((line) => Number(line[1]))), seconds: sum(lines.map((line) => Number(line[2]))) };
 }
 

@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { readOfferings } from "../../shared/assembly/read.ts";
 import { InputError } from "../../shared/domain/errors.ts";
 import { arffExportOf } from "../../shared/studies/mil/export.ts";
-import { sourceAt } from "../../shared/studies/source.ts";
 import { exportOptionsOf, withExportFlags } from "../export-flags.ts";
 import { print, warn } from "../output.ts";
 import { progress } from "../progress.ts";
@@ -20,8 +20,7 @@ export function define(command: Command): void {
 /** The as-of day applies to every finished term, so the reader must leave them whole. */
 async function exportArff(paths: string[], { out, asOf, ...flags }: Flags): Promise<void> {
   if (typeof asOf === "string") throw new InputError("Here --as-of takes a day of the course, such as 56.");
-  const source = await sourceAt(paths, exportOptionsOf(flags), {}, progress);
-  const { files, leftOut } = arffExportOf(await source.offerings(), asOf);
+  const { files, leftOut } = arffExportOf(await readOfferings(paths, exportOptionsOf(flags), progress), asOf);
   await mkdir(out, { recursive: true }).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(`--out must be a folder that can be written to (${error.code}).`);
   });

@@ -19,7 +19,7 @@ import { createRandom } from "../../shared/stats/random.ts";
 import { sum } from "../../shared/stats/summary.ts";
 import { ENTRIES } from "../../shared/studies/mil/learners.ts";
 import { PAPER_LEARNERS } from "../../shared/studies/mil/options.ts";
-import { fit, noisyRows, setOf } from "./sets.ts";
+import { noisyRows, setOf, trained } from "./sets.ts";
 
 const cell = fc.oneof(
   { arbitrary: fc.integer({ min: -40, max: 40 }), weight: 6 },
@@ -46,13 +46,13 @@ const holds = (property, numRuns = 40) => fc.assert(property, { seed: 1, numRuns
 describe("weights", () => {
   it.each([zeroR, decisionStump, oneR, c45, part, randomTree, naiveBayes])(
     "count as repeats of a row in $name",
-    (learner) => {
-      holds(
+    async (learner) => {
+      await holds(
         fc.property(examples(80), (all) => {
           const data = weighted(all);
           const repeats = all.flatMap((one) => Array(one.weight).fill({ ...one, weight: 1 }));
-          const expected = [...learner.predict(fit(learner, weighted(repeats)), data)];
-          expect([...learner.predict(fit(learner, data), data)]).toEqual(expected.map((p) => expect.closeTo(p, 6)));
+          const expected = [...learner.predict(trained(learner, weighted(repeats)), data)];
+          expect([...learner.predict(trained(learner, data), data)]).toEqual(expected.map((p) => expect.closeTo(p, 6)));
         }),
       );
     },
@@ -65,12 +65,12 @@ describe("weights", () => {
   });
 });
 
-it.each(PAPER_LEARNERS)("%s gives probabilities on any small table, however empty or repetitive", (name) => {
+it.each(PAPER_LEARNERS)("%s gives probabilities on any small table, however empty or repetitive", async (name) => {
   const { learner } = ENTRIES[name];
-  holds(
+  await holds(
     fc.property(examples(12), (all) => {
       const data = weighted(all);
-      const state = JSON.parse(JSON.stringify(fit(learner, data)));
+      const state = JSON.parse(JSON.stringify(trained(learner, data)));
       expect(learner.predict(state, data).every((p) => p >= 0 && p <= 1)).toBe(true);
       expect(learner.describe?.(state, names) ?? "").not.toMatch(/NaN|undefined/);
     }),
@@ -79,8 +79,8 @@ it.each(PAPER_LEARNERS)("%s gives probabilities on any small table, however empt
 });
 
 describe("trees and rules", () => {
-  it("find the cut that trying every threshold finds", () => {
-    holds(
+  it("find the cut that trying every threshold finds", async () => {
+    await holds(
       fc.property(examples(150), fc.integer({ min: 1, max: 20 }), (all, least) => {
         const data = { ...weighted(all), weights: Float64Array.from(all, ({ weight }) => weight) };
         const splitter = new Splitter(data);
@@ -114,13 +114,13 @@ describe("trees and rules", () => {
       ],
       [0, 1, 1, 0],
     );
-    expect(decisionStump.describe(fit(decisionStump, data), names)).toBe(
+    expect(decisionStump.describe(trained(decisionStump, data), names)).toBe(
       "a <= 1.5: no (right for 100% of 1)\na > 1.5: yes (right for 100% of 2)\na is missing: no (right for 100% of 1)",
     );
   });
 
   it("cut one column into bands in OneR", () => {
-    expect(oneR.describe(fit(oneR, banded), names).split("\n").slice(0, 3)).toEqual([
+    expect(oneR.describe(trained(oneR, banded), names).split("\n").slice(0, 3)).toEqual([
       "a <= 29.5: no (right for 100% of 30)",
       "a > 29.5 and <= 59.5: yes (right for 100% of 30)",
       "a > 59.5: no (right for 100% of 30)",
@@ -128,27 +128,27 @@ describe("trees and rules", () => {
   });
 
   it("state a default and its exceptions in Ridor", () => {
-    const state = fit(ridor, banded);
+    const state = trained(ridor, banded);
     expect(ridor.describe(state, names)).toMatch(/^by default: \w+ \(.*\)\n {2}except if a [<>]/);
     expect(ridor.predict(state, banded).filter((p, row) => p !== banded.labels[row]).length).toBeLessThan(3);
   });
 
-  it("keep every row that NNge has seen inside a box of its own class", () => {
-    holds(
+  it("keep every row that NNge has seen inside a box of its own class", async () => {
+    await holds(
       fc.property(examples(100), (all) => {
         const complete = all.filter(({ row }) => row.every(Number.isFinite));
         const distinct = [...new Map(complete.map((one) => [`${one.row}`, { ...one, weight: 1 }])).values()];
         fc.pre(distinct.length > 0);
         const data = weighted(distinct);
-        expect([...nnge.predict(fit(nnge, data), data)]).toEqual([...data.labels]);
+        expect([...nnge.predict(trained(nnge, data), data)]).toEqual([...data.labels]);
       }),
     );
-    expect(nnge.describe(fit(nnge, banded), names)).toContain("nearest to a in 30 to 59: yes (30)");
+    expect(nnge.describe(trained(nnge, banded), names)).toContain("nearest to a in 30 to 59: yes (30)");
   });
 
   it("learn through AdaBoost a band that no one stump can", () => {
     const boosted = adaBoost(decisionStump);
-    expect([...boosted.predict(fit(boosted, banded), banded).map(Math.round)]).toEqual([...banded.labels]);
+    expect([...boosted.predict(trained(boosted, banded), banded).map(Math.round)]).toEqual([...banded.labels]);
   });
 });
 
@@ -163,7 +163,7 @@ describe("networks", () => {
     [perceptron, perceptronProbabilities, { epochs: 100 }],
     [rbfNetwork, rbfProbabilities, { units: 12, perClass: false, spread: 1 }],
   ])("tell three classes apart (%#)", (learner, probabilitiesOf, settings) => {
-    const probabilities = probabilitiesOf(fit(learner, threeClasses, settings), threeClasses);
+    const probabilities = probabilitiesOf(trained(learner, threeClasses, settings), threeClasses);
     expect(sum(probabilities)).toBeCloseTo(300);
     expect(threeClasses.labels.filter((label, row) => probabilities[3 * row + label] > 0.5).length).toBeGreaterThan(
       270,
@@ -175,18 +175,18 @@ describe("networks", () => {
       rows,
       rows.map(([a, b]) => Number(a > 2.1 !== b > 2.1)),
     );
-    const predicted = perceptron.predict(fit(perceptron, corners, { hiddenUnits: 6 }), corners);
+    const predicted = perceptron.predict(trained(perceptron, corners, { hiddenUnits: 6 }), corners);
     expect(predicted.filter((p, row) => Math.round(p) === corners.labels[row]).length).toBeGreaterThan(280);
   });
 
   it("stop early, and keep the epoch with the least validation error", () => {
     const noisy = setOf(rows, noisyRows(300, 5).labels);
     const settings = { validationShare: 0.3, patience: 7, hiddenUnits: 8 };
-    const { curve, weights } = fit(perceptron, noisy, settings);
+    const { curve, weights } = trained(perceptron, noisy, settings);
     const errors = curve.map(({ validation }) => validation);
     const epochs = errors.indexOf(Math.min(...errors)) + 1;
     expect(curve).toHaveLength(epochs + 7);
-    expect(fit(perceptron, noisy, { ...settings, epochs }).weights).toEqual(weights);
+    expect(trained(perceptron, noisy, { ...settings, epochs }).weights).toEqual(weights);
   });
 
   it("read their curves from tables to within 1e-7", () => {

@@ -4,7 +4,7 @@ import { c45 } from "../../shared/learners/classic/c45.ts";
 import { ridgeLogistic } from "../../shared/learners/classic/linear.ts";
 import { part } from "../../shared/learners/classic/part.ts";
 import { decisionValues, svm } from "../../shared/learners/classic/svm.ts";
-import { fit, matrix, noisyRows, setOf } from "./sets.ts";
+import { matrix, noisyRows, setOf, trained } from "./sets.ts";
 
 describe("beside scikit-learn, with weights", () => {
   const { rows, labels } = noisyRows(120, 1);
@@ -23,12 +23,12 @@ describe("beside scikit-learn, with weights", () => {
     ["rbf", 20, [-0.0869, -0.0869, 0.2002, -0.1618, -0.0842]],
     ["sigmoid", 0.01, [-1.6367, 1.1835, 1.4432, -0.6613, 1.0147]],
   ])("the SVM gives SVC's decision values for the %s kernel with gamma %s", (kernel, gamma, expected) => {
-    const state = fit(svm, training, { kernel, gamma, cost: 2, tolerance: 1e-6 });
+    const state = trained(svm, training, { kernel, gamma, cost: 2, tolerance: 1e-6 });
     expect([...decisionValues(state, unseen)]).toEqual(near(expected, 3));
   });
 
   it("logistic regression gives its probabilities", () => {
-    const probabilities = ridgeLogistic.predict(fit(ridgeLogistic, training), unseen);
+    const probabilities = ridgeLogistic.predict(trained(ridgeLogistic, training), unseen);
     expect([...probabilities]).toEqual(near([0.02241, 0.91864, 0.9629, 0.24179, 0.88953], 4));
   });
 });
@@ -37,7 +37,7 @@ describe("beside Weka", () => {
   function printed(learner, missing) {
     const { rows, labels } = noisyRows(300, 3, missing);
     return learner
-      .describe(fit(learner, setOf(rows, labels)), { columns: ["a", "b", "c"], classes: ["no", "yes"] })
+      .describe(trained(learner, setOf(rows, labels)), { columns: ["a", "b", "c"], classes: ["no", "yes"] })
       .split("\n");
   }
 

@@ -12,7 +12,7 @@ export const setOf = (rows, labels, weights) => ({
   ...(weights && { weights: Float32Array.from(weights) }),
 });
 
-export const fit = (learner, data, settings = {}, seed = 1) =>
+export const trained = (learner, data, settings = {}, seed = 1) =>
   learner.fit(data, { ...learner.defaults, ...settings }, seed);
 
 /** Three columns of quarters from 0 to 4. The label needs two of them, and is wrong one time in eight. */

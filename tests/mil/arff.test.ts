@@ -29,9 +29,9 @@ describe("writing ARFF", () => {
   const awkward = course(30, { course: "../it's 100%\n@data" });
   for (const [at, text] of AWKWARD.entries()) awkward.enrolments[at + 11].studentId = text;
 
-  it("keeps any text as it was, inside a bag too", () => {
+  it("keeps any text as it was, inside a bag too", async () => {
     const text = fc.oneof(fc.constantFrom(...AWKWARD), fc.string({ unit: "binary" }), fc.string());
-    fc.assert(
+    await fc.assert(
       fc.property(text, text, fc.double({ noNaN: true, noDefaultInfinity: true }), (name, value, number) => {
         const inner = [
           { name, type: "nominal", values: [value] },

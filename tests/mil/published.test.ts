@@ -17,8 +17,8 @@ it("gets the paper's Table 13 from its Table 12", () => {
 });
 
 describe.skipIf(!hasDatasets)("on OULAD", () => {
-  let offerings;
-  let courses;
+  let offerings = [];
+  let courses = [];
   beforeAll(async () => {
     ({ offerings, courses } = await readCourses(dataset("oulad")));
   });

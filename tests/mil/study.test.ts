@@ -66,8 +66,8 @@ describe("representations", () => {
   });
 });
 
-it("tests every student once, in folds that share each class out evenly", () => {
-  fc.assert(
+it("tests every student once, in folds that share each class out evenly", async () => {
+  await fc.assert(
     fc.property(fc.uint8Array({ min: 0, max: 1, minLength: 10, maxLength: 200, size: "max" }), (labels) => {
       const folds = foldsOf(labels);
       const everyone = [...labels.keys()];

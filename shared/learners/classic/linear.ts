@@ -34,7 +34,9 @@ export const ridgeLogistic: Immediate<{ penalty: number }, RidgeLogisticState> =
     const scaling = scalingOf(data.features, weightsOf(data), "standard");
     const design = designOf(data.features, scaling);
     const ridge = new Float64Array(design.columns).fill(penalty).fill(INTERCEPT_PENALTY, 0, 1);
-    const coefficients = minimise({ design, labels: data.labels, weights: data.weights, ridge }, 1e-7);
+    // A sample would miss the rare, far-out values that matter most to the curvature.
+    const curvatureRows = Number.POSITIVE_INFINITY;
+    const coefficients = minimise({ design, labels: data.labels, weights: data.weights, ridge, curvatureRows }, 1e-7);
     return { scaling, coefficients: [...coefficients] };
   },
   predict({ scaling, coefficients }, { features }) {

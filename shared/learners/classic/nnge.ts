@@ -79,15 +79,16 @@ class Boxes {
     return { boxes, distances };
   }
 
-  touches(other: number[]): boolean {
+  /** The first box, counting from `from`, that shares a point with these bounds, or -1. */
+  touching(other: number[], from = 0): number {
     const { bounds } = this;
     const width = other.length;
-    for (let start = 0, end = width * this.records.length; start < end; start += width) {
+    for (let start = width * from, end = width * this.records.length; start < end; start += width) {
       let at = 0;
       while (at < width && +(bounds[start + at]! <= other[at + 1]!) & +(bounds[start + at + 1]! >= other[at]!)) at += 2;
-      if (at === width) return true;
+      if (at === width) return start / width;
     }
-    return false;
+    return -1;
   }
 }
 
@@ -126,6 +127,18 @@ function cutAround(points: Matrix, members: number[], point: Float32Array): numb
   return [...sides].flatMap(([side, rows]) => (side === 0 ? cutAround(points, rows, point) : [rows]));
 }
 
+/** Splits every box that holds the row. It fails where one holds a twin of the row: the first to arrive keeps the place. */
+function clearAround(points: Matrix, row: number, boxes: Boxes): boolean {
+  const spot = enclose(points, [row]);
+  for (let box = boxes.touching(spot); box >= 0; box = boxes.touching(spot, box + 1)) {
+    const record = boxes.records[box]!;
+    for (const [at, members] of cutAround(points, record.members, pointOf(points, row)).entries()) {
+      boxes.set(at === 0 ? box : boxes.records.length, enclose(points, members), { ...record, members });
+    }
+  }
+  return boxes.touching(spot) < 0;
+}
+
 function learnRow(points: Matrix, row: number, own: Boxes, other: Boxes, attempts: number): void {
   const point = pointOf(points, row);
   const friends = own.nearest(point, attempts);
@@ -139,18 +152,10 @@ function learnRow(points: Matrix, row: number, own: Boxes, other: Boxes, attempt
     other.records[rival]!.wrong++;
     other.restretch(rival);
   }
-  if (rivalDistance === 0) {
-    const record = other.records[rival!]!;
-    const groups = cutAround(points, record.members, point);
-    groups.forEach((members, at) => {
-      other.set(at === 0 ? rival! : other.records.length, enclose(points, members), { ...record, members });
-    });
-    // The other class has a row just like this one, and the first to arrive keeps the place.
-    if (other.touches(enclose(points, [row]))) return;
-  }
+  if (rivalDistance === 0 && !clearAround(points, row, other)) return;
   for (const box of friends.boxes) {
     const widened = enclose(points, [row], own.boundsOf(box));
-    if (friendDistance > 0 && other.touches(widened)) continue;
+    if (friendDistance > 0 && other.touching(widened) >= 0) continue;
     own.records[box]!.members.push(row);
     own.set(box, widened, own.records[box]!);
     return;

@@ -39,7 +39,8 @@ export async function crossValidate(
     const answers = answersFor(layout, selectExamples(data, test), (examples) => learner.predict(state, examples));
     for (const [representation, probabilities] of answers) {
       const labels = predicted.get(representation) ?? new Uint8Array(data.labels.length);
-      for (const [at, row] of test.entries()) labels[row] = Number(probabilities[at]! > 0.5);
+      // Under MIWrapper a bag's instances often vote half and half. In the paper's files that is a pass, the first class.
+      for (const [at, row] of test.entries()) labels[row] = Number(probabilities[at]! >= 0.5);
       predicted.set(representation, labels);
     }
   }

@@ -24,13 +24,13 @@ type Entry = {
   learner: AnyLearner;
   /** Whether its seed changes its answers. */
   isRandom: boolean;
-  /** CPU seconds for ten folds of 5,000 rows and 5 columns. */
+  /** Roughly, from OULAD: CPU seconds for ten folds of 5,000 rows and 5 columns. */
   seconds: number;
   /** The powers of the rows and of the columns by which that grows. */
   growth: [rows: number, columns: number];
 };
 
-const fixed = (learner: AnyLearner, seconds: number, growth: Entry["growth"] = [1, 1]): Entry => ({
+const fixed = (learner: AnyLearner, seconds: number, growth: Entry["growth"]): Entry => ({
   learner,
   isRandom: false,
   seconds,
@@ -43,31 +43,31 @@ const tuned = <Settings, State>(learner: Learner<Settings, State>, settings: Par
 });
 
 export const ENTRIES: Record<LearnerName, Entry> = {
-  DecisionStump: fixed(decisionStump, 0.03),
-  J48: fixed(c45, 0.1),
-  RandomTree: random(randomTree, 0.1),
-  RandomForest: random(randomForest, 1),
-  ZeroR: fixed(zeroR, 0.01),
-  OneR: fixed(oneR, 0.03),
-  NNge: random(nnge, 1),
-  PART: fixed(part, 0.1),
-  Ridor: random(ridor, 0.1),
-  NaiveBayes: fixed(naiveBayes, 0.03),
-  Logistic: fixed(ridgeLogistic, 0.1),
-  LibSVM: fixed(svm, 1),
-  SPegasos: random(pegasos, 1),
-  SGD: random(hingeSgd, 1),
-  SMO: fixed(tuned(svm, { kernel: "linear", scaling: "range" }), 1),
-  RBFNetwork: random(rbfNetwork, 1),
-  MultilayerPerceptron: random(perceptron, 1),
-  "AdaBoost-RandomForest": random(adaBoost(randomForest), 10),
-  "AdaBoost-PART": fixed(adaBoost(part), 1),
-  "AdaBoost-NaiveBayes": fixed(adaBoost(naiveBayes), 1),
-  "Bagging-RandomForest": random(bagging(randomForest), 10),
-  "Bagging-PART": random(bagging(part), 1),
-  "Bagging-NaiveBayes": random(bagging(naiveBayes), 1),
-  BoostedTrees: random(boostedTrees, 1),
-  Attention: random(attentionLearner, 1),
+  DecisionStump: fixed(decisionStump, 0.035, [1, 0.7]),
+  J48: fixed(c45, 0.05, [0.8, 1.1]),
+  RandomTree: random(randomTree, 0.05, [1, 1.3]),
+  RandomForest: random(randomForest, 1.3, [1, 1.6]),
+  ZeroR: fixed(zeroR, 0.015, [1, 0.2]),
+  OneR: fixed(oneR, 0.035, [1, 0.7]),
+  NNge: random(nnge, 0.35, [1.6, 0.3]),
+  PART: fixed(part, 0.06, [0.9, 1.5]),
+  Ridor: random(ridor, 0.09, [1.2, 0.7]),
+  NaiveBayes: fixed(naiveBayes, 0.03, [1, 0.7]),
+  Logistic: fixed(ridgeLogistic, 0.05, [1, 1]),
+  LibSVM: fixed(svm, 2.5, [1.2, 0.4]),
+  SPegasos: random(pegasos, 0.6, [1, 0.7]),
+  SGD: random(hingeSgd, 0.6, [1, 0.7]),
+  SMO: fixed(tuned(svm, { kernel: "linear", scaling: "range" }), 0.2, [1, 0.5]),
+  RBFNetwork: random(rbfNetwork, 0.13, [1, 0.5]),
+  MultilayerPerceptron: random(perceptron, 3, [1, 1.6]),
+  "AdaBoost-RandomForest": random(adaBoost(randomForest), 13, [1, 1.6]),
+  "AdaBoost-PART": fixed(adaBoost(part), 0.9, [0.9, 1.5]),
+  "AdaBoost-NaiveBayes": fixed(adaBoost(naiveBayes), 0.2, [1, 0.7]),
+  "Bagging-RandomForest": random(bagging(randomForest), 10, [1, 1.6]),
+  "Bagging-PART": random(bagging(part), 0.4, [0.9, 1.5]),
+  "Bagging-NaiveBayes": random(bagging(naiveBayes), 0.2, [1, 0.7]),
+  BoostedTrees: random(boostedTrees, 0.25, [1, 1]),
+  Attention: random(attentionLearner, 25, [1, 0.3]),
 };
 
 export function secondsFor(name: LearnerName, rows: number, columns: number): number {
