@@ -83,7 +83,7 @@ describe.skipIf(!hasDatasets)("on OULAD", () => {
   it("matches Weka's OneR on miwrapper once the weights, which Weka's ignores, are taken away", async () => {
     const { learner } = ENTRIES.OneR;
     const unweighted = { ...learner, fit: (data, ...rest) => learner.fit({ ...data, weights: undefined }, ...rest) };
-    expect(await gapFromWeka("miwrapper", "OneR", unweighted)).toBeLessThan(0.002);
+    expect(await gapFromWeka("miwrapper", "OneR", unweighted)).toBeLessThan(TOLERANCE);
   });
 
   it("beats the paper's best with boosted trees", async () => {
