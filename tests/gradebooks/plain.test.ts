@@ -115,10 +115,15 @@ describe("maxima", () => {
     [["83 %", "9%"], 100, [83, 9]],
     [["7/12", "9"], 12, [7, 9]],
     [["50%", "18"], 20, [10, 18]],
+    [["7/10", "18"], 20, [14, 18]],
   ])("of %j are inferred as %d", async ([first, second], max, [a, b]) => {
     const result = await read(["id,Quiz", `s1,${first}`, `s2,${second}`]);
     expect(result).toMatchObject({ maxima: { Quiz: max }, marks: { s1: [a], s2: [b] } });
     expect(result.inferred).toContain(`Maxima were inferred from the marks: Quiz ${max}.`);
+  });
+
+  it("are 100 when a percent sign is left off one cell among several", async () => {
+    expect((await read(["id,Quiz", "s1,83%", "s2,61%", "s3,45"])).marks).toEqual({ s1: [83], s2: [61], s3: [45] });
   });
 
   it("come with weights and due dates from labelled rows, above or below the class", async () => {
@@ -174,6 +179,10 @@ describe("options", () => {
     async (options) => expectRefusal(await read(lines, options), "missing-column", 1, "P9"),
   );
 
+  it("are reported when they give a maximum to nothing", async () => {
+    expect((await read(lines, { max: { P9: 20 } })).warnings).toEqual([["unused-maximum", null, "P9"]]);
+  });
+
   it("cannot make marks of ages or names", async () => {
     expectRefusal(await read(lines, { marks: ["Age"] }), "protected-column", null, "Age");
     expectRefusal(await read(lines, { marks: ["Name"] }), "no-marks", null, "Name");
@@ -197,6 +206,11 @@ describe("a long table", () => {
       { max: 50, dueDate: "2026-10-06" },
     ]);
     expect(gradebook.students[1].marks[0].submittedDate).toBe("2026-09-25");
+  });
+
+  it("takes yes and no for whether work was submitted", async () => {
+    const result = await read(["id,task,mark,submitted", "s1,Essay,,yes", "s2,Essay,,no"]);
+    expect(result).toMatchObject({ marks: { s1: ["pending"], s2: [null] }, warnings: [] });
   });
 
   it("is known by its repeats under any heading, and numbers students who have only names", async () => {

@@ -144,6 +144,10 @@ describe("cells with no score", () => {
     expect(result).toMatchObject({ marks: { s1: ["pending"] }, warnings: [["unreadable-mark", 2, "Quiz"]] });
   });
 
+  it("says which words it took for no mark", async () => {
+    expect((await cell("N/A")).inferred).toContain('"n/a" is read as no mark.');
+  });
+
   it("keeps a column that nobody has reached, with no marks in it", async () => {
     expect(await read(["id,Quiz,Capstone", "s1,9,"])).toMatchObject({
       maxima: { Capstone: null },
@@ -180,6 +184,15 @@ describe("rows", () => {
     ]);
     expect(result).toMatchObject({ ignoredRows: [1, 4, 5, 6], ignoredColumns: ["Name", "column 4"] });
     expect(result.marks).toEqual({ s1: [9] });
+  });
+
+  it.each(["Average (n = 2)", "Pass rate", "平均"])("makes no student of %s below numbered ids", async (label) => {
+    const result = await read(["id,Quiz", "101,9", "102,8", `${label},8.5`]);
+    expect([result.marks, result.ignoredRows]).toEqual([{ 101: [9], 102: [8] }, [4]]);
+  });
+
+  it("keeps a username with no digit", async () => {
+    expect(Object.keys((await read(["id,Quiz", "al1,9", "bo2,8", "cy,7"])).marks)).toEqual(["al1", "bo2", "cy"]);
   });
 
   it("passes over a header that was pasted in again", async () => {

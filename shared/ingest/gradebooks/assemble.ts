@@ -124,7 +124,10 @@ function eachOnce(students: GradebookStudent[], rows: Row[], grid: Grid, idColum
   const firsts = new Map<string, number>();
   return students.filter(({ id, marks, final }, at) => {
     const first = firsts.get(id);
-    if (first === undefined || id === "") return firsts.set(id, at);
+    if (first === undefined || id === "") {
+      firsts.set(id, at);
+      return true;
+    }
     const place = { row: rows[at]!.number, column: grid.headings[idColumn] };
     const same = isDeepStrictEqual([marks, final], [students[first]!.marks, students[first]!.final]);
     if (same) grid.findings.warn(REPEATED_ROW, place);

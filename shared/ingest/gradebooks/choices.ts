@@ -4,6 +4,8 @@ import { cleanHeading, keyOf } from "./headings.ts";
 import type { Item } from "./layout.ts";
 import type { GradebookOptions } from "./options.ts";
 
+const UNUSED_MAXIMUM = new Fault("unused-maximum", "The option max names this, but the file has no such assessment.");
+
 /** The column that an option names: by its heading, in any spelling, or else by what comes before a bracket or slash. */
 export function columnNamed({ headings, keys }: Header, name: string): number | undefined {
   const [heading, key] = [cleanHeading(name).toLowerCase(), keyOf(name)];
@@ -40,6 +42,11 @@ export function givenMaxima(items: Item[], grid: Grid, { max }: GradebookOptions
   if (typeof max !== "object") {
     return items.map((item) => (typed || (item.max == null && item.maxColumn === undefined) ? (max ?? null) : null));
   }
-  const byItem = new Map(Object.entries(max).map(([name, value]) => [itemNamed(items, grid, name), value]));
+  const byItem = new Map<Item, number>();
+  for (const [name, value] of Object.entries(max)) {
+    const item = itemNamed(items, grid, name);
+    if (item !== undefined) byItem.set(item, value);
+    else if (typed) grid.findings.warn(UNUSED_MAXIMUM, { column: name });
+  }
   return items.map((item) => byItem.get(item) ?? null);
 }

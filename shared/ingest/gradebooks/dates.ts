@@ -11,7 +11,9 @@ export function datesIn(cells: { row: Row | undefined; column: number }[], grid:
     if (texts[at] === "") return null;
     const date = read(texts[at]!);
     if (!(date instanceof Fault)) return date;
-    if (readMark(texts[at]!).status !== "missing") {
+    const said = readMark(texts[at]!);
+    // A column headed `Submitted` may hold yes and no.
+    if (said.status !== "missing" && !("worded" in said)) {
       const leftOut = new Fault(date.rule, `${date.message} It was left out.`);
       grid.findings.warn(leftOut, { row: row!.number, column: grid.headings[column] });
     }

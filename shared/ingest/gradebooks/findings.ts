@@ -1,6 +1,8 @@
 import { LIMITS } from "../limits.ts";
 import { Fault, type Place, type Problems } from "../problems.ts";
 
+const MOST_LISTED = 20;
+
 /** What reading one file or sheet has to report. An error refuses that file and no other. */
 export class Findings {
   readonly inferred = new Set<string>();
@@ -17,6 +19,12 @@ export class Findings {
 
   get refused(): boolean {
     return this.#refused;
+  }
+
+  /** What was inferred, cut short where a file of many classes says it of each. */
+  sentences(): string[] {
+    const more = this.inferred.size - MOST_LISTED;
+    return [...this.inferred.values().take(MOST_LISTED), ...(more > 0 ? [`And ${more} more like these.`] : [])];
   }
 
   error(fault: Fault, place: Place = {}): void {
@@ -36,8 +44,6 @@ export class Findings {
     return { file, row, column: column?.slice(0, LIMITS.nameBytes) };
   }
 }
-
-const MOST_LISTED = 12;
 
 /** Headings for a sentence in the report. */
 export function listed(names: string[]): string {

@@ -1,6 +1,6 @@
 import { Fault } from "../problems.ts";
 import { datesIn } from "./dates.ts";
-import { columnsWhere, type Grid, type Row } from "./grid.ts";
+import { cellAt, columnsWhere, type Grid, type Row } from "./grid.ts";
 import { isPersonKey, keyOf } from "./headings.ts";
 import type { Item } from "./layout.ts";
 import { readMark } from "./marks.ts";
@@ -21,7 +21,8 @@ export type SortedRows = { students: Row[] } & Partial<Record<Label, Row>>;
 const NOT_A_STUDENT = new Fault("not-a-student", "This row names no student, so it was not read.");
 
 export function labelOf(cell: string): Label | undefined {
-  const key = /^\D{2,30}$/.test(cell) ? keyOf(cell) : "";
+  // As in `Average (n = 30)`.
+  const key = keyOf(/^([^\d(]{2,30})(?:\(.{0,30}\))?$/.exec(cell)?.[1] ?? "");
   return key === "" ? undefined : (Object.keys(LABELS) as Label[]).find((label) => LABELS[label].test(key));
 }
 
@@ -35,14 +36,15 @@ export function sortRows(grid: Grid, ids: number[]): SortedRows {
   );
 
   const isNamed = ({ cells }: Row) => people.length === 0 || people.some((column) => hasText(cells[column]!));
-  const named = grid.rows.map((row, at) => labels[at] === undefined && isNamed(row) && !isRemark(row));
+  const isCaption = captionTest(grid.rows, ids[0], people);
+  const named = grid.rows.map((row, at) => !labels[at] && isNamed(row) && !isRemark(row) && !isCaption(row));
   const [first, last] = [named.indexOf(true), named.lastIndexOf(true)];
 
   const sorted: SortedRows = { students: [] };
   grid.rows.forEach((row, at) => {
+    const isAmongStudents = first < at && at < last;
     let label = labels[at];
-    if (label && ids.length === 0 && (labelled === 1 || (first < at && at < last)) && mayBeAName(row))
-      label = undefined;
+    if (label && ids.length === 0 && (labelled === 1 || isAmongStudents) && mayBeAName(row)) label = undefined;
     // Below the class and beside a minimum, it is the highest mark and not the most there could be.
     if (label === "max" && hasMinimum && at > last) label = "summary";
     if (!label && !isNamed(row) && at < first && isRound(row) && !labels.includes("max")) {
@@ -51,7 +53,9 @@ export function sortRows(grid: Grid, ids: number[]): SortedRows {
     }
 
     // A nameless row of numbers is a student who lacks an id, except below the class, where it is their averages.
-    const isStudent = isNamed(row) ? !isRemark(row) : at < last && row.cells.some((cell) => /\d/.test(cell));
+    const isStudent = isNamed(row)
+      ? !isRemark(row) && (isAmongStudents || !isCaption(row))
+      : at < last && row.cells.some((cell) => /\d/.test(cell));
     if (label) sorted[label] ??= row;
     else if (isStudent) sorted.students.push(row);
     else grid.findings.warn(NOT_A_STUDENT, { row: row.number });
@@ -64,6 +68,16 @@ function labelOfRow({ cells }: Row, people: number[]): Label | undefined {
   const named = (people.length > 0 ? people : [0]).map((column) => cells[column]!).filter((cell) => cell !== "");
   if (named.length === 0) return people.length > 0 ? cells.map(labelOf).find(Boolean) : undefined;
   return named.every(labelOf) ? labelOf(named[0]!) : undefined;
+}
+
+/** Words such as `Pass rate` where the other rows have numbered ids, with no name beside them. */
+function captionTest(rows: Row[], id: number | undefined, people: number[]): (row: Row) => boolean {
+  const numbered = rows.map((row) => cellAt(row, id)).filter((cell) => /\p{N}/u.test(cell));
+  if (2 * numbered.length <= rows.length) return () => false;
+  // Among usernames, one word with no digit is a username too.
+  const areUsernames = numbered.some((cell) => /\p{L}/u.test(cell));
+  const isWords = (cell: string) => /^[^\p{N}@]+$/u.test(cell) && (!areUsernames || /\s/.test(cell));
+  return (row) => isWords(cellAt(row, id)) && people.every((column) => column === id || row.cells[column] === "");
 }
 
 /** Max and Min are given names too. */

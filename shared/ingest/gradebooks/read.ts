@@ -21,6 +21,7 @@ const VENDORS: Format[] = [blackboard, brightspace, gradescope, canvas, moodle, 
 /** How far below its header a format's own rows may lie, blank ones aside. */
 const ROWS_BELOW = 3;
 
+/** The rules that a sheet breaks by not being a gradebook at all. */
 const LACKS_MARKS = ["no-marks", "no-students", "missing-column"];
 
 const recognised = new WeakMap<Table, { format: Format; header: Header } | null>();
@@ -53,7 +54,7 @@ export async function readGradebook(
     format: format.name,
     rows: grid.rows.length,
     gradebooks: read ? classes.map(({ gradebook }) => gradebook) : [],
-    inferred: [...findings.inferred],
+    inferred: findings.sentences(),
     ignoredColumns: read ? ignoredColumns(grid, columns) : [],
     ignoredRows: read ? ignoredRows(table, grid, layouts) : [],
   };

@@ -1,22 +1,21 @@
-import { Fault } from "../problems.ts";
+import { Fault, type Place } from "../problems.ts";
 import { AMBIGUOUS_NUMBER } from "../table/cells.ts";
 import { datesIn } from "./dates.ts";
 import type { GradebookMark } from "./gradebook.ts";
 import { cellAt, type Grid, type Row } from "./grid.ts";
 import type { Item, Layout } from "./layout.ts";
 import { readMark } from "./marks.ts";
+import { commonest, highestOf, inferMaximum, type Scaled } from "./maxima.ts";
 import { amountIn, settle, tidy } from "./numbers.ts";
 
 /** One assessment's marks, one for each student. Missing work is null. */
 export type Scores = { max: number | null; maxInferred: boolean; marks: (GradebookMark | null)[] };
 
-/** A number in a cell, before the column's maximum is known. */
-type Figure = { mark: GradebookMark; row: Row; text: string; readings: number[]; outOf: number | null };
+/** A number in a cell, on its way to being a mark's score. */
+type Figure = Scaled & { mark: GradebookMark; row: Row; text: string; readings: number[] };
 
-/** Extra credit takes a mark a little above its maximum. Past `FAR_ABOVE` times, one of them is probably wrong. */
-const EXTRA_CREDIT = 1.1;
+/** Past this many times its maximum, a mark is no extra credit: one of the two is probably wrong. */
 const FAR_ABOVE = 2;
-const USUAL_MAXIMA = [1, 5, 10, 20, 25, 30, 40, 50, 100];
 /** A mark this many times the next highest, among at least this many values, is a slip or a code such as 999. */
 const STRAY = 5;
 
@@ -43,18 +42,40 @@ const WORDED = {
   verdict: "Words such as pass and complete are read as full marks, and fail and incomplete as none.",
 };
 
+/** `given` is the maximum in the options, if any. */
 export function readScores(item: Item, assessment: number, given: number | null, layout: Layout, grid: Grid): Scores {
+  const { findings } = grid;
   const rows = item.rowOf ? layout.students.map(item.rowOf) : layout.students;
-  const place = (row: Row) => ({ row: row.number, column: grid.headings[item.column] });
   const rowMaxima = maximaOn(rows, item.maxColumn, grid);
+  const { marks, figures } = readCells(item, assessment, rows, rowMaxima, grid);
+
+  const stated = given ?? item.max ?? commonest(rowMaxima);
+  settleFigures(figures, stated, item, grid);
+  const max = stated ?? inferMaximum(figures, layout.typed ?? false);
+  for (const { mark, row, value, outOf } of figures) {
+    mark.score = outOf !== null && max && outOf !== max ? tidy((value / outOf) * max) : value;
+    if (!max || Math.abs(mark.score) <= FAR_ABOVE * max) continue;
+    // An LMS has accepted the mark, and its export cannot be corrected by hand.
+    if (layout.typed) findings.error(ABOVE_MAXIMUM, placeOf(row, item, grid));
+    else findings.warn(ABOVE_MAXIMUM, placeOf(row, item, grid));
+  }
+  const stray = stated === null && layout.typed ? strayAmong(figures) : undefined;
+  if (stray) findings.error(STRAY_MARK, placeOf(stray.row, item, grid));
+  return { max, maxInferred: stated === null && max !== null, marks };
+}
+
+/** Each student's mark, with its status and date. The numbers come apart, as they cannot yet be scored. */
+function readCells(
+  item: Item,
+  assessment: number,
+  rows: (Row | undefined)[],
+  rowMaxima: (number | null)[],
+  grid: Grid,
+): { marks: Scores["marks"]; figures: Figure[] } {
+  const { findings } = grid;
   const { submittedColumn: column } = item;
-  const dates =
-    column === undefined
-      ? []
-      : datesIn(
-          rows.map((row) => ({ row, column })),
-          grid,
-        );
+  const submissions = column === undefined ? [] : rows.map((row) => ({ row, column }));
+  const dates = datesIn(submissions, grid);
 
   const figures: Figure[] = [];
   const marks = rows.map((row, at): GradebookMark | null => {
@@ -64,84 +85,57 @@ export function readScores(item: Item, assessment: number, given: number | null,
     const cell = known ? { status: known } : readMark(text);
     const mark: GradebookMark = { assessment, status: "pending", score: null, submittedDate: dates[at] ?? null };
 
-    if (cell.status === "missing") return text === "" && !known && hasSubmission(row, item) ? mark : null;
-    if (cell.status === "date") grid.findings.error(DATE_FOR_MARK, place(row));
-    else if (cell.status === "unreadable") grid.findings.warn(UNREADABLE, place(row));
+    if (cell.status === "missing") {
+      // The word is one of the few that `readMark` knows, so it is no student's data.
+      if (text.length > 1) findings.inferred.add(`"${text.toLowerCase()}" is read as no mark.`);
+      return text === "" && isSubmission(cellAt(row, column)) ? mark : null;
+    }
+    if (cell.status === "date") findings.error(DATE_FOR_MARK, placeOf(row, item, grid));
+    else if (cell.status === "unreadable") findings.warn(UNREADABLE, placeOf(row, item, grid));
     else mark.status = cell.status;
     if (cell.status === "scored") {
-      figures.push({
-        mark,
-        row,
-        text,
-        readings: cell.readings,
-        outOf: cell.outOf ?? item.outOf ?? (rowMaxima[at] || null),
-      });
-      if (cell.worded) grid.findings.inferred.add(WORDED[cell.worded]);
+      const { readings, worded } = cell;
+      const outOf = cell.outOf ?? item.outOf ?? (rowMaxima[at] || null);
+      figures.push({ mark, row, text, readings, value: readings[0]!, outOf });
+      if (worded) findings.inferred.add(WORDED[worded]);
     }
     return mark;
   });
-
-  const stated = given ?? item.max ?? commonest(rowMaxima);
-  const clear = figures.filter(({ readings, outOf }) => outOf === null && readings.length === 1);
-  const highest = highestOf(clear.map(({ readings }) => readings[0]!));
-  for (const { mark, row, text, readings, outOf } of figures) {
-    const bound = outOf ?? stated;
-    const score = settle(text, readings, grid, bound ? FAR_ABOVE * bound : Infinity);
-    // With no maximum to go by, a thousand among small marks is as doubtful as ever.
-    const doubtful = !bound && score === readings[1] && score > STRAY * highest;
-    if (score instanceof Fault || doubtful)
-      grid.findings.error(doubtful ? AMBIGUOUS_NUMBER : (score as Fault), place(row));
-    else mark.score = score;
-  }
-
-  const max = stated ?? inferMaximum(figures, layout.typed ?? false);
-  for (const { mark, row, outOf } of figures) {
-    if (mark.score === null) continue;
-    if (outOf !== null && max && outOf !== max) mark.score = tidy((mark.score / outOf) * max);
-    if (max && Math.abs(mark.score) > FAR_ABOVE * max)
-      grid.findings[layout.typed ? "error" : "warn"](ABOVE_MAXIMUM, place(row));
-  }
-  const stray = stated === null && layout.typed ? strayAmong(figures) : undefined;
-  if (stray) grid.findings.error(STRAY_MARK, place(stray.row));
-  return { max, maxInferred: stated === null && max !== null, marks };
+  return { marks, figures };
 }
 
-function hasSubmission(row: Row, { submittedColumn }: Item): boolean {
-  return readMark(cellAt(row, submittedColumn)).status !== "missing";
+/** Chooses the value of each figure that could be read two ways, or reports it. */
+function settleFigures(figures: Figure[], max: number | null, item: Item, grid: Grid): void {
+  const twofold = figures.filter(({ readings }) => readings.length > 1);
+  if (twofold.length === 0) return;
+  const highest = highestOf(figures.filter(({ readings }) => readings.length === 1).map(({ value }) => value));
+  for (const figure of twofold) {
+    const bound = figure.outOf ?? max;
+    const value = settle(figure.text, figure.readings, grid, bound ? FAR_ABOVE * bound : Infinity);
+    // With no maximum to go by, a thousand among small marks is as doubtful as ever.
+    const isDoubtful = !bound && value === figure.readings[1] && value > STRAY * highest;
+    if (value instanceof Fault || isDoubtful) grid.findings.error(AMBIGUOUS_NUMBER, placeOf(figure.row, item, grid));
+    else figure.value = value;
+  }
+}
+
+/** A time of submission, or a plain yes. */
+function isSubmission(text: string): boolean {
+  const cell = readMark(text);
+  return cell.status === "scored" ? cell.readings[0]! > 0 : cell.status !== "missing";
 }
 
 function maximaOn(rows: (Row | undefined)[], column: number | undefined, grid: Grid): (number | null)[] {
   return column === undefined ? [] : rows.map((row) => (row ? amountIn(row.cells[column]!, grid, row, column) : null));
 }
 
-/** The scale that the cells give, if bare numbers fit it. Failing that, the usual maximum next above the marks. */
-function inferMaximum(figures: Figure[], typed: boolean): number | null {
-  const points = figures.filter(({ outOf }) => outOf === null).map(({ mark }) => mark.score ?? 0);
-  const highest = highestOf(points);
-  const scales = figures.map(({ outOf }) => outOf);
-  const fraction = commonest(scales.filter((outOf) => outOf !== 100));
-  if (fraction !== null && highest <= fraction * EXTRA_CREDIT) return fraction;
-  if (highest === 0) return commonest(scales);
-  if (!typed && points.length === figures.length) return null;
-  const usual = USUAL_MAXIMA.find((max) => highest <= max);
-  return usual ?? (highest <= 100 * EXTRA_CREDIT ? 100 : Math.ceil(highest / 50) * 50);
-}
-
 function strayAmong(figures: Figure[]): Figure | undefined {
-  const values = [...new Set(figures.map(({ mark }) => Math.abs(mark.score ?? 0)))].sort((a, b) => b - a);
-  const isStray = values.length > STRAY && values[0]! > STRAY * values[1]!;
-  return isStray ? figures.find(({ mark }) => Math.abs(mark.score ?? 0) === values[0]) : undefined;
+  const sizeOf = ({ mark }: Figure) => Math.abs(mark.score!);
+  const sizes = [...new Set(figures.map(sizeOf))].sort((a, b) => b - a);
+  const isStray = sizes.length > STRAY && sizes[0]! > STRAY * sizes[1]!;
+  return isStray ? figures.find((figure) => sizeOf(figure) === sizes[0]) : undefined;
 }
 
-export function highestOf(values: number[]): number {
-  return values.reduce((highest, value) => Math.max(highest, value), 0);
-}
-
-/** Of two that are as common, the larger, so that the order of rows changes nothing. */
-function commonest(values: (number | null)[]): number | null {
-  const alike = Map.groupBy(
-    values.filter((value) => value !== null),
-    (value) => value,
-  );
-  return [...alike].sort(([a, as], [b, bs]) => bs.length - as.length || b - a)[0]?.[0] ?? null;
+function placeOf({ number }: Row, { column }: Item, { headings }: Grid): Place {
+  return { row: number, column: headings[column] };
 }

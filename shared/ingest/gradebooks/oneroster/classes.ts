@@ -49,7 +49,7 @@ export function readClasses(roster: Roster, file: string, problems: Problems): G
     format: "OneRoster",
     rows: roster.tables.results?.records.length ?? 0,
     gradebooks: findings.refused ? [] : gradebooks,
-    inferred: [...findings.inferred],
+    inferred: findings.sentences(),
     ignoredColumns: [],
     ignoredRows: [],
   };

@@ -7,8 +7,8 @@ import { keyOf } from "../headings.ts";
 import type { SortedRows } from "../labelled-rows.ts";
 import type { Item } from "../layout.ts";
 import { type MarkCell, readMark } from "../marks.ts";
+import { highestOf } from "../maxima.ts";
 import type { GradebookOptions } from "../options.ts";
-import { highestOf } from "../scores.ts";
 import { itemHeaded } from "./titles.ts";
 import { isProtected, KEYS, type Sense, senseOf } from "./vocabulary.ts";
 

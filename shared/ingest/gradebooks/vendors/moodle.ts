@@ -6,9 +6,9 @@ import { idColumns } from "../ids.ts";
 import { sortRows } from "../labelled-rows.ts";
 import type { Format, Item } from "../layout.ts";
 import { readMark } from "../marks.ts";
+import { highestOf } from "../maxima.ts";
 import { settle, tidy } from "../numbers.ts";
 import { isProtected } from "../plain/vocabulary.ts";
-import { highestOf } from "../scores.ts";
 
 type Display = "real" | "percentage" | "letter" | "feedback";
 type Displays = { title: string } & Partial<Record<Display, number>>;
