@@ -109,6 +109,7 @@ describe("totals", () => {
     "Total quizzes",
     "Total (100)",
     "Overall %",
+    "Gesamtpunkte",
     "%",
     "Grade",
   ])("does not read %s as one", async (title) => {

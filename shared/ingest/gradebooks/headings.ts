@@ -72,7 +72,8 @@ export function isSectionKey(key: string): boolean {
   return /^(?:sections?|sectionname|class|groups?|gruppe|tutorgroup)$/.test(key);
 }
 
-const TOTAL_WORD = "(?:(?:sub)?totals?|average|avg|mean|sum|overall|gesamt|summe|promedio|moyenne|durchschnitt)";
+const TOTAL_WORD =
+  "(?:(?:sub)?totals?|average|avg|mean|sum|overall|gesamt\\w*|endnote|summe|promedio|moyenne|durchschnitt)";
 const RESULT_WORD =
   "(?:grades?|marks?|scores?|results?|points?|pts|percent(?:age)?|pct|letter|gpa|outcome|rank|position|note|nota" +
   "|final|course|term|semester|year|current|running|cumulative|weighted|calculated|predicted|pass|passed|fail)";
