@@ -1,8 +1,9 @@
 import { crc32, deflateRawSync } from "node:zlib";
 
 /** A zip of `[name, content, statedSize?]` entries. Unlike a library's, it writes any name and any size. */
-export function zipOf(entries) {
-  const [bodies, directory] = [[], []];
+export function zipOf(entries: [string, string | Uint8Array, number?][]) {
+  const bodies: Buffer[] = [];
+  const directory: Buffer[] = [];
   let offset = 0;
   for (const [name, content, statedSize] of entries) {
     const [path, bytes] = [Buffer.from(name), Buffer.from(content)];
@@ -19,7 +20,7 @@ export function zipOf(entries) {
     place.writeUInt32LE(offset, 10);
     bodies.push(Buffer.concat([Buffer.from("504b0304", "hex"), common, path, packed]));
     directory.push(Buffer.concat([Buffer.from("504b01021400", "hex"), common, place, path]));
-    offset += bodies.at(-1).length;
+    offset += bodies.at(-1)!.length;
   }
   const end = Buffer.alloc(22);
   end.write("504b0506", "hex");

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Assessment, compareText, type Enrolment, type Mark } from "../../domain/offering.ts";
-import { addClicks, type Draft, settleActivity } from "../draft.ts";
+import { type Assessment, compareText, type Enrolment } from "../../domain/offering.ts";
+import { addClicks, type Draft, settleActivity, sharedMarks } from "../draft.ts";
 import { LIMITS } from "../limits.ts";
 import { conflictOver, Fault, type Problems } from "../problems.ts";
 import { MISSING_VALUE, type RecordOf, readRecords } from "../table/records.ts";
@@ -183,6 +183,7 @@ async function readRegistrations(join: Join, unregistered: Unregistered): Promis
 
 async function readMarks(join: Join, assessments: AssessmentIndex): Promise<void> {
   const { problems, register } = join;
+  const markOf = sharedMarks();
 
   function take(record: Row<"studentAssessment">, file: string, row: number): void {
     const known = assessments.get(record.id_assessment);
@@ -201,8 +202,7 @@ async function readMarks(join: Join, assessments: AssessmentIndex): Promise<void
       }
       return;
     }
-    const status = score === null ? "pending" : "scored";
-    const mark: Mark = { assessment: index, status, score, submittedDay, banked: record.is_banked ?? false };
+    const mark = markOf(index, score, submittedDay, record.is_banked ?? false);
 
     let at = marks.length;
     while (at > 0 && marks[at - 1]!.assessment >= index) at--;
