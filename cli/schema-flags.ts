@@ -10,7 +10,9 @@ export function withSchemaFlags(command: Command, schema: z.ZodObject): Command 
   const fields = z.toJSONSchema(schema, { io: "input" }).properties as Record<string, Field>;
   for (const [name, field] of Object.entries(fields)) {
     const choices = field.enum ?? field.items?.enum;
-    const notes = [choices && `of ${choices.join(", ")}`, field.default && `default: ${field.default}`].filter(Boolean);
+    const notes = [choices && `choices: ${choices.join(", ")}`, field.default && `default: ${field.default}`].filter(
+      Boolean,
+    );
     const description = field.description + (notes.length > 0 ? ` (${notes.join("; ")})` : "");
     const value = { boolean: "", array: " <list>", integer: " <n>", number: " <n>" }[field.type!] ?? " <name>";
     const existing = command.options.find((option) => option.attributeName() === name);

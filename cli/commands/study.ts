@@ -8,7 +8,7 @@ import { digest } from "../../shared/storage/keys.ts";
 import { newReport, publishReport, type Report } from "../../shared/storage/reports.ts";
 import type { Store } from "../../shared/storage/store.ts";
 import { STUDIES, STUDY_NAMES, type StudyName } from "../../shared/studies/catalogue.ts";
-import { selection } from "../../shared/studies/options.ts";
+import { type Selection, selection } from "../../shared/studies/options.ts";
 import { type Outputs, outputsOf } from "../../shared/studies/outputs.ts";
 import {
   combineResults,
@@ -24,7 +24,7 @@ import { print } from "../output.ts";
 import { endProgress, progress } from "../progress.ts";
 import { parseFlags, withSchemaFlags } from "../schema-flags.ts";
 
-type Flags = StoreFlags & { out: string; json?: true; threads: number; asOf?: unknown };
+type Flags = StoreFlags & { out: string; json?: true; threads: number; asOf?: unknown; course?: string; term?: string };
 type Planned = { plan: Plan; report: Report; revisions: string[] };
 
 export function define(command: Command): void {
@@ -37,6 +37,7 @@ export function define(command: Command): void {
         withExportFlags(study.argument("[path...]", "files, folders or archives (default: the stored data)")),
         selection,
       );
+    study.options.find(({ long }) => long === "--deep")?.hideHelp();
     withStoreFlags(withSchemaFlags(study, options))
       .option("--out <dir>", "where to write the report, JSON and Parquet", "reports")
       .option("--json", "print the JSON")
@@ -73,12 +74,11 @@ async function runStudy(name: StudyName, paths: string[], flags: Flags, usesStor
 
 async function planOnStore(study: StudyName, store: Store, flags: Flags): Promise<Planned> {
   const options = parseFlags(STUDIES[study].options, flags);
-  if (Object.keys(readerOptions(study, flags)).some((name) => !Object.hasOwn(options, name))) {
-    throw new InputError(
-      "Options for reading files need a path. To choose among the stored data, use --courses and --terms.",
-    );
+  const { course: _course, term: _term, ...reading } = readerOptions(study, flags);
+  if (Object.keys(reading).some((name) => !Object.hasOwn(options, name))) {
+    throw new InputError("Options for reading files need a path. The stored data has been read already.");
   }
-  const { report, request } = await pinStudy(store, { study, options, selection: parseFlags(selection, flags) });
+  const { report, request } = await pinStudy(store, { study, options, selection: selectionOf(flags) });
   const { planStored } = await import("../../shared/pipeline/study-job.ts");
   return { plan: await planStored(store, request), report, revisions: request.revisions };
 }
@@ -86,10 +86,15 @@ async function planOnStore(study: StudyName, store: Store, flags: Flags): Promis
 async function planOnFiles(study: StudyName, paths: string[], flags: Flags): Promise<Planned> {
   const options = parseFlags(STUDIES[study].options, flags);
   const { sourceAt } = await import("../../shared/studies/source.ts");
-  const source = await sourceAt(paths, readerOptions(study, flags), parseFlags(selection, flags), progress);
+  const source = await sourceAt(paths, readerOptions(study, flags), selectionOf(flags), progress);
   const plan = await planStudy(study, source, options);
   const id = digest(options, plan.tasks);
   return { plan, report: newReport({ id, study, options, selection: null }), revisions: [] };
+}
+
+/** `--course` and `--term` name a gradebook's offering. Where the data has names of its own, they choose among them. */
+function selectionOf({ course, term, ...flags }: Flags): Selection {
+  return parseFlags(selection, { ...(course && { courses: [course] }), ...(term && { terms: [term] }), ...flags });
 }
 
 /** A study with an as-of day of its own applies it to finished offerings, so the reader must leave them whole. */

@@ -6,15 +6,15 @@ import type { Store } from "../storage/store.ts";
 import { pinStudy, queueStudy } from "./study-requests.ts";
 
 /**
- * Removes every report that names the student, and asks again for those that were made from stored data. Only
+ * Removes every report that names an erased student, and asks again for those that were made from stored data. Only
  * migration names students. Call it once the offerings point at their new revisions and the old ones are gone.
  */
-export async function eraseFromStudies(store: Store, studentId: string): Promise<void> {
+export async function eraseFromStudies(store: Store, isErased: (studentId: string) => boolean): Promise<void> {
   const prefix = resultsPrefix(store.institution, "study_migration_students");
   for (const { key } of await store.results.list(prefix)) {
     const bytes = await store.results.get(key);
     const rows = bytes ? await decodeParquet({ student_id: "string" }, bytes) : [];
-    if (!rows.some((row) => row.student_id === studentId)) continue;
+    if (!rows.some((row) => isErased(row.student_id!))) continue;
 
     const id = key.slice(prefix.length, -".parquet".length);
     const report = await reportsOf(store).get(id);

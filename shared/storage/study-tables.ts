@@ -63,6 +63,7 @@ export const STUDY_TABLES = {
     clusters: { list: "int" },
     final_cluster: "int",
     move: "string",
+    own_move: "string",
     critical: "string",
   },
   study_cohorts: {

@@ -1,5 +1,4 @@
-import { InputError } from "../domain/errors.ts";
-import { readExport } from "../ingest/export.ts";
+import { readOfferings } from "../assembly/read.ts";
 import { filesAt } from "../ingest/files.ts";
 import type { ExportOptions } from "../ingest/options.ts";
 import type { Selection } from "./options.ts";
@@ -16,8 +15,7 @@ export async function sourceAt(
   return {
     files: await filesAt(paths),
     async offerings() {
-      const { offerings: all, report } = await readExport(await filesAt(paths), options, onProgress);
-      if (all.length === 0) throw new InputError(report.problems[0]?.message ?? "The export holds no offering.");
+      const all = await readOfferings(paths, options, onProgress);
       return selectOfferings(all, selection, ({ course, term }) => ({ course, term: term.name }));
     },
   };

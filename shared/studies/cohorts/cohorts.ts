@@ -28,6 +28,8 @@ type Named = { name: string; offering: Offering };
 
 const OUTCOME_ORDER: Outcome[] = ["withdrawn", "fail", "pass", "distinction"];
 const LEAST = { students: 20, assessments: 2 };
+/** Discriminant analysis takes time with the square of this. */
+const MOST_ASSESSMENTS = 200;
 
 export function pairOf(offerings: Offering[], options: CohortsOptions): Pair {
   const { pair, notes } = choosePair(finishedAmong(offerings), options.sections);
@@ -112,6 +114,9 @@ function groupOf({ name, offering }: Named, schemes: Scheme[], finalOf: (student
     throw new InputError(
       `${name} needs ${LEAST.assessments} marked assessments before the final one, and has ${sheet.assessments.length}.`,
     );
+  }
+  if (sheet.assessments.length > MOST_ASSESSMENTS) {
+    throw new InputError(`${name} has over ${MOST_ASSESSMENTS} assessments. Choose some with --marks.`);
   }
   if (students.length < LEAST.students) {
     throw new InputError(`${name} needs ${LEAST.students} students with a final result, and has ${students.length}.`);

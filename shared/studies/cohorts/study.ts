@@ -165,7 +165,8 @@ function findingOf(results: Row[], { p }: Difference): string {
       ? `Coursework predicts final results better in ${better.cohort} than in ${worse.cohort}.`
       : "Coursework does not clearly predict final results better in one cohort than in the other.",
     `Discriminant analysis gets the ${better.scheme} right for ${first} and ${second}, a gap that is ${isClear ? "larger than" : "within"} what chance gives cohorts of these sizes.`,
-    p !== null && `The paper's one-tailed Wilcoxon test gives p = ${pValue(p)}.`,
+    p !== null &&
+      `The paper's one-tailed Wilcoxon test gives p = ${pValue(p)}, but it counts the same evidence several times.`,
   ]
     .filter(Boolean)
     .join(" ");

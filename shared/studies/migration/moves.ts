@@ -16,13 +16,16 @@ export function traceMoves(trajectories: Trajectories, fits: Fits): { migration:
   const latest = positions.length - 1;
   const [lowest, secondLowest] = (steps[latest]?.clusters ?? []).slice(0, -1).map(({ cluster }) => cluster);
 
+  // Clusters are drawn afresh each time, so a number can change under a student who stood still. This is where each
+  // would be now, had they done so.
+  const unmoved = latest > 0 ? assign(positions[latest - 1]!, all[latest]!) : undefined;
+
   const students = studentIds.map((student_id, student): StudentRow => {
     const along = (axis: number) => positions.map((step) => orNull(step[2 * student + axis]!));
     const [means, clusters] = [along(0), positions.map((_, step) => numbers[step]![student] || null)];
-    const [before, now] = [clusters[latest - 1], clusters[latest]];
-    const move = !before || !now ? null : now > before ? "up" : now < before ? "down" : "stayed";
-    // Clusters are drawn afresh each time, so a student can drop a cluster without having done worse.
-    const isFalling = move === "down" && now === secondLowest && means[latest]! < means[latest - 1]!;
+    const now = clusters[latest];
+    const ownMove = moveOf(unmoved?.[student], now);
+    const isFalling = ownMove === "down" && now === secondLowest && means[latest]! < means[latest - 1]!;
     return {
       course,
       term,
@@ -32,7 +35,8 @@ export function traceMoves(trajectories: Trajectories, fits: Fits): { migration:
       sds: along(1),
       clusters,
       final_cluster: numbers[latest + 1]?.[student] || null,
-      move,
+      move: moveOf(clusters[latest - 1], now),
+      own_move: ownMove,
       critical: now && now === lowest ? "lowest" : isFalling ? "falling" : null,
     };
   });
@@ -42,12 +46,19 @@ export function traceMoves(trajectories: Trajectories, fits: Fits): { migration:
     students: count(({ clusters }) => clusters[latest]),
     up: count(({ move }) => move === "up"),
     down: count(({ move }) => move === "down"),
+    own_up: count(({ own_move }) => own_move === "up"),
+    own_down: count(({ own_move }) => own_move === "down"),
     critical: count(({ critical }) => critical),
   };
   return {
     migration: { course, term, out_of: outOf, programme_by: trajectories.programmeBy, steps, counts },
     students: students.sort(byUrgency),
   };
+}
+
+function moveOf(before: number | null | undefined, now: number | null | undefined): StudentRow["move"] {
+  if (!before || !now) return null;
+  return now > before ? "up" : now < before ? "down" : "stayed";
 }
 
 function orNull(value: number): number | null {
@@ -118,7 +129,7 @@ export function migrationFinding(migrations: Migration[]): string {
     `${where}, ${total("critical")} of ${total("students")} students are critical: in the lowest cluster, or just fallen to the one above it.`,
     isOne && lowest && `The lowest cluster averages ${decimal(lowest.mean, 1)} out of ${outOf}.`,
     marked.length > 1 &&
-      `At that assessment ${total("down")} moved down a cluster or more, and ${total("up")} moved up.`,
+      `At that assessment their own marks took ${total("own_down")} students down a cluster or more, and ${total("own_up")} up.`,
   ]
     .filter(Boolean)
     .join(" ");

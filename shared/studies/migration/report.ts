@@ -46,8 +46,8 @@ function headline({ counts }: Migration): Content {
   return facts([
     { label: "Students", value: whole(counts.students), detail: "at the latest assessment" },
     { label: "Critical", value: whole(counts.critical), detail: share(counts.critical) },
-    { label: "Moved down", value: whole(counts.down), detail: share(counts.down) },
-    { label: "Moved up", value: whole(counts.up), detail: share(counts.up) },
+    { label: "Moved down", value: whole(counts.own_down), detail: share(counts.own_down) },
+    { label: "Moved up", value: whole(counts.own_up), detail: share(counts.own_up) },
   ]);
 }
 
@@ -58,8 +58,8 @@ function overview(migrations: Migration[]): Content {
       numberColumn("Students", ({ counts }) => whole(counts.students)),
       numberColumn("Critical", ({ counts }) => whole(counts.critical)),
       numberColumn("Share critical", ({ counts }) => percent(counts.critical / counts.students)),
-      numberColumn("Moved down", ({ counts }) => whole(counts.down)),
-      numberColumn("Moved up", ({ counts }) => whole(counts.up)),
+      numberColumn("Moved down", ({ counts }) => whole(counts.own_down)),
+      numberColumn("Moved up", ({ counts }) => whole(counts.own_up)),
     ]),
     notDrawnNote(migrations.length),
   ];
@@ -77,6 +77,7 @@ function offeringBody(migration: Migration, students: StudentRow[], inFull: bool
       "How students moved between clusters. A band has the colour of the cluster that it leaves; grey is leaving the course.",
       flowChart(migration),
     ),
+    movesNote(migration),
     criticalBody(students, inFull ? STUDENTS_LISTED.full : STUDENTS_LISTED.brief),
     inFull &&
       figure(
@@ -91,6 +92,15 @@ function offeringBody(migration: Migration, students: StudentRow[], inFull: bool
     inFull && centresTable(migration),
     programmes,
   ];
+}
+
+function movesNote({ counts, steps }: Migration): Content {
+  return (
+    steps.length > 1 &&
+    paragraph(
+      `The clusters are redrawn each time, so their numbers can change under a student who stood still. At the latest assessment ${whole(counts.down)} got a lower number and ${whole(counts.up)} a higher one. With the clusters held still, ${whole(counts.own_down)} moved down and ${whole(counts.own_up)} up.`,
+    )
+  );
 }
 
 function criticalBody(students: StudentRow[], most: number): Content {
@@ -149,7 +159,7 @@ function methodBody(inFull: boolean): Content {
       "After each assessment, every student has a running mean and standard deviation of their coursework marks. Missed work counts as 0. Work that is excused or may be unmarked is skipped.",
       "k-means++ with ten starts groups the students afresh each time, and the clusters are numbered from the lowest mean. A finished offering is also ranked into fewer clusters at the end of term.",
       "Clusters compare students with their classmates. In a strong class even the lowest may be passing, so read its mean before acting.",
-      "A falling student has just moved down into the second-lowest cluster, and their own mean went down too.",
+      "A falling student is one whose mean has just dropped, and taken them into the second-lowest cluster.",
 
       ...(inFull ? [] : [`For every chart, choose up to ${MOST_IN_FULL} offerings with --courses and --terms.`]),
     ]),

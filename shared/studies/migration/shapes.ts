@@ -4,6 +4,8 @@ import type { Findings } from "../study.ts";
 
 const cluster = z.int().nullable().describe("From 1 for the lowest mean. Null for one who has left or has no mark yet");
 
+const move = z.enum(["up", "down", "stayed"]).nullable();
+
 const stepSchema = z.object({
   assessment: z.string().nullable().describe("The assessment just marked. Null for the ranking at the end of term"),
   k: z.int(),
@@ -19,7 +21,7 @@ export const migrationSchema = z.object({
   programme_by: z.string().describe("What each student's `programme` is, such as their section"),
   steps: z.array(stepSchema),
   counts: z
-    .object({ students: z.int(), up: z.int(), down: z.int(), critical: z.int() })
+    .object({ students: z.int(), up: z.int(), down: z.int(), own_up: z.int(), own_down: z.int(), critical: z.int() })
     .describe("At the latest assessment"),
 });
 
@@ -32,7 +34,8 @@ export const studentRowSchema = z.object({
   sds: z.array(z.number().nullable()),
   clusters: z.array(cluster),
   final_cluster: cluster,
-  move: z.enum(["up", "down", "stayed"]).nullable().describe("At the latest assessment"),
+  move: move.describe("How the cluster's number changed at the latest assessment"),
+  own_move: move.describe("The same with the clusters held still, so that only the student's own marks count"),
   critical: z
     .enum(["lowest", "falling"])
     .nullable()

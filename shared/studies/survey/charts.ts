@@ -19,7 +19,7 @@ export function epochsChart({ epochs }: Details): Plot.PlotOptions {
     color: { range: [PALETTE[0], PALETTE[4]], legend: true },
     marks: [
       Plot.ruleX([kept.epoch], { stroke: GREY, strokeDasharray: "4 3" }),
-      Plot.line(points, { x: "epoch", y: "error", stroke: "part" }),
+      Plot.line(points, { x: "epoch", y: "error", z: "part", stroke: "part" }),
     ],
   });
 }
@@ -32,7 +32,7 @@ export function sizesChart({ sizes }: Details): Plot.PlotOptions {
     color: NETWORKS,
     marks: [
       Plot.ruleY([0.5], { stroke: GREY }),
-      Plot.line(sizes, { x: "rows", y: "auc", stroke: "learner", marker: true }),
+      Plot.line(sizes, { x: "rows", y: "auc", z: "learner", stroke: "learner", marker: true }),
     ],
   });
 }
@@ -67,6 +67,6 @@ export function whatIfChart({ whatIf, target, commonest }: Details, item: string
       insetTop: 16,
     },
     color: NETWORKS,
-    marks: [Plot.line(points, { x: "answer", y: "chance", stroke: "learner", marker: true })],
+    marks: [Plot.line(points, { x: "answer", y: "chance", z: "learner", stroke: "learner", marker: true })],
   });
 }
