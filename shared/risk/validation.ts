@@ -65,9 +65,14 @@ export function splitsOf({ method, term }: Validation, training: Rows, validatio
     return [{ fitOn: where(training, (row) => training.terms[row] !== term), judgeOn: where(validation, () => true) }];
   }
   const [ofTraining, ofValidation] = studentNumbers([training, validation]);
-  const places = shuffled(new Set([...ofTraining!, ...ofValidation!]), createRandom(seed));
+  const labelOf = new Map<number, number>();
+  for (const [row, student] of ofTraining!.entries()) labelOf.set(student, training.labels[row]!);
+  for (const [row, student] of ofValidation!.entries()) labelOf.set(student, validation.labels[row]!);
+  // Folds with unequal shares at risk would each be judged by a model that leans the other way.
+  const students = shuffled(labelOf.keys(), createRandom(seed)).sort((a, b) => labelOf.get(a)! - labelOf.get(b)!);
+  const foldOf = new Map(students.map((student, place) => [student, place % FOLDS]));
   return Array.from({ length: FOLDS }, (_, fold) => ({
-    fitOn: where(training, (row) => places[ofTraining![row]!]! % FOLDS !== fold),
-    judgeOn: where(validation, (row) => places[ofValidation![row]!]! % FOLDS === fold),
+    fitOn: where(training, (row) => foldOf.get(ofTraining![row]!) !== fold),
+    judgeOn: where(validation, (row) => foldOf.get(ofValidation![row]!) === fold),
   }));
 }
