@@ -18,7 +18,7 @@ import {
 import { lengthOf } from "./timeline.ts";
 
 /** Past these, rows are a seeded sample. Leavers make the real counts somewhat smaller. */
-const TRAINING_ROWS = 100_000;
+const TRAINING_ROWS = 80_000;
 const VALIDATION_ROWS = 36_000;
 /** An offering is seen on at most this many days, and an enrolment on at most MOST_VIEWS of them. */
 const MOST_DAYS = 20;

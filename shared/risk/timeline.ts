@@ -16,6 +16,10 @@ export function lengthOf({ lengthDays, assessments }: Cohort): number {
 export function orderOfTime({ assessments, orderedBy }: Cohort, handedIn: number[]): number[] {
   const indices = [...assessments.keys()];
   if (orderedBy !== "columns") return indices;
-  const lateness = indices.map((index) => (COMPLETION_NOISE * index) / indices.length - handedIn[index]!);
+  const begun = indices.filter((index) => handedIn[index]! > 0);
+  const lateness = indices.map(() => 1);
+  for (const [place, index] of begun.entries()) {
+    lateness[index] = (COMPLETION_NOISE * place) / begun.length - handedIn[index]!;
+  }
   return indices.sort((a, b) => lateness[a]! - lateness[b]!);
 }

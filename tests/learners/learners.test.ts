@@ -4,3 +4,4 @@ import { describeLearner } from "./conformance.ts";
 
 describeLearner(logisticRegression);
 describeLearner(boostedTrees);
+describeLearner({ ...logisticRegression, name: "logistic with drift" }, { settings: { modifier: 1 } });
