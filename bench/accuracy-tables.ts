@@ -7,6 +7,7 @@ import { risksIn } from "../shared/risk/score.ts";
 import { onceEach, pairedBootstrap, type Statistic } from "../shared/stats/bootstrap.ts";
 import { meanOfDefined } from "../shared/stats/metrics.ts";
 import { aucOf, eceOf, rank } from "../shared/stats/ranking.ts";
+import { printTable } from "./timing.ts";
 
 /** An enrolment on a day. */
 export type Case = { course: string; student: string; day: number; label: number };
@@ -43,21 +44,19 @@ export function printComparison(
   const days = [...new Set(cases.map(({ day }) => day))].sort((a, b) => a - b);
   const statistic = (metric: Metric, risks: number[], over = days): Statistic =>
     meanOf(metric, cases, risks, over, byCourse);
-  const line = (cells: unknown[]): void => console.log(`| ${cells.join(" | ")} |`);
   const headings = ["", ...days.map((day) => `AUC, day ${day}`), "Mean AUC", "Calibration error"];
-  console.log(`\n${title}\n`);
-  line(headings);
-  line(headings.map(() => "---"));
-  for (const [name, risks] of Object.entries(entries)) {
+  const rows = Object.entries(entries).map(([name, risks]) => {
     const daily = days.map((day) => statistic("AUC", risks, [day]));
     const all = [...daily, statistic("AUC", risks), statistic("calibration error", risks)];
-    line([name, ...all.map((each) => each(onceEach(cases.length))?.toFixed(3))]);
-  }
+    return [name, ...all.map((each) => each(onceEach(cases.length))!.toFixed(3))];
+  });
+  console.log(`${title}\n`);
+  printTable(headings, rows);
   const [first, second] = Object.entries(entries);
   const students = cases.map(({ student }) => student);
   for (const metric of Object.keys(METRICS) as Metric[]) {
     const gap = pairedBootstrap(students, statistic(metric, first![1]), statistic(metric, second![1]), { seed: 1 });
     const [value, low, high] = [gap.value, gap.low, gap.high].map((each) => each?.toFixed(4));
-    console.log(`\n${first![0]} less ${second![0]}, mean ${metric}: ${value} (95% interval ${low} to ${high})`);
+    console.log(`${first![0]} less ${second![0]}, mean ${metric}: ${value} (95% interval ${low} to ${high})\n`);
   }
 }

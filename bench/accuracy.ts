@@ -1,6 +1,6 @@
 /**
- * The OULAD figures in docs/models.md: node bench/accuracy.ts DATASETS TERM [DAYS]
- * DATASETS holds oulad/ and oulad-with-clicks/. PEER_PYTHON names a Python with lightgbm, pandas, pyarrow and scikit-learn.
+ * The OULAD figures in docs/models.md: node bench/accuracy.ts [TERM] [DAYS]
+ * It needs EARLYMARK_DATASETS, and in EARLYMARK_PYTHON a Python with lightgbm, pandas, pyarrow and scikit-learn.
  */
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
@@ -10,12 +10,13 @@ import { splitAtTerm } from "../shared/risk/backtest.ts";
 import { rewind, withMarksDelayed, withoutActivity } from "../shared/risk/rewind.ts";
 import { trainAndValidate, trainRiskModel } from "../shared/risk/train.ts";
 import { type Case, casesOf, predict, printComparison } from "./accuracy-tables.ts";
+import { dataset, PYTHON } from "./timing.ts";
 
 const MARK_DELAY_DAYS = 14;
 const COURSE_WITH_CLICKS = "AAA";
 const SEED = { seed: 1 };
 
-const [datasets, term, dayList = "14,28,56,84,112,168"] = process.argv.slice(2) as [string, string, string?];
+const [term = "2014J", dayList = "14,28,56,84,112,168"] = process.argv.slice(2);
 const days = dayList.split(",").map(Number);
 
 await compareWithPeer();
@@ -70,7 +71,7 @@ async function measureClicks(): Promise<void> {
 }
 
 async function read(name: string): Promise<Cohort[]> {
-  return (await readOfferings([join(datasets, name)])).map(buildBags);
+  return (await readOfferings([dataset(name)])).map(buildBags);
 }
 
 function onEachDay(tested: Cohort[]): CohortOnDay[] {
@@ -80,8 +81,8 @@ function onEachDay(tested: Cohort[]): CohortOnDay[] {
 /** Returns a function that gives the peer's risks for the cases in one of its trials. */
 function runPeer(cases: Case[]): (trial: string) => number[] {
   const script = join(import.meta.dirname, "peers", "lightgbm_backtest.py");
-  const args = ["-B", script, join(datasets, "oulad"), term, dayList, String(MARK_DELAY_DAYS)];
-  const csv = execFileSync(process.env.PEER_PYTHON ?? "python3", args, { encoding: "utf8", maxBuffer: 2 ** 28 });
+  const args = ["-B", script, dataset("oulad"), term, dayList, String(MARK_DELAY_DAYS)];
+  const csv = execFileSync(PYTHON, args, { encoding: "utf8", maxBuffer: 2 ** 28 });
   const risks = new Map(csv.split("\n").map((line) => line.split(/,(?=[^,]*$)/) as [string, string]));
   return (trial) =>
     cases.map(({ course, student, day }) => {

@@ -36,9 +36,9 @@ export function engagementOf({ days, clicks }: Activity, day: number): Engagemen
   };
 }
 
-/** Null until someone in the class has been active: before that, silence says nothing about a student. */
+/** Null with no known day, and until someone in the class has been active: before that, silence says nothing. */
 export function profileActivity(bags: Bag[], day: number): ClassActivity | null {
-  if (!bags.some((bag) => bag.activity?.days.length)) return null;
+  if (Number.isNaN(day) || !bags.some((bag) => bag.activity?.days.length)) return null;
   const usual = {
     weekVolume: new Tally(),
     monthVolume: new Tally(),

@@ -17,7 +17,7 @@ const DAYS = [14, 28, 56, 84, 112, 168];
 const OTHER_DAYS = [0, 21, 41, 70, 99, 140, 210];
 
 describe.skipIf(!hasDatasets)("on public data", () => {
-  let oulad;
+  let oulad = [];
   beforeAll(async () => {
     oulad = (await readOfferings([dataset("oulad")])).map(buildBags);
   }, 120_000);

@@ -134,7 +134,7 @@ function claimsAbout(bag, { bags, recordsSubmissions }) {
   };
 }
 
-test("everything that can be said of a student is true of their record", () => {
+test("everything that can be said of a student is true of their record", async () => {
   const heard = new Set();
   const property = fc.property(fc.array(anyStudent, { minLength: 1 }), fc.boolean(), (students, recordsSubmissions) => {
     const enrolments = students.map((student, at) => enrolment(`s${at}`, student));

@@ -77,9 +77,9 @@ describe("a trained model", () => {
     };
     const blind = await train([2020, 2021].map((year) => shuffle(finished(year, { size: 500 }))));
     for (const { auc } of blind.candidates) expect(Math.abs(auc - 0.5)).toBeLessThan(0.06);
-    const { auc, ece } = measured(blind, shuffle(next));
-    expect(Math.abs(auc - 0.5)).toBeLessThan(0.06);
-    expect(ece).toBeLessThan(0.07);
+    expect(Math.abs(measured(blind, shuffle(next)).auc - 0.5)).toBeLessThan(0.06);
+    const flat = risks(blind, running);
+    expect(Math.max(...flat) - Math.min(...flat)).toBeLessThan(0.1);
   });
 });
 
