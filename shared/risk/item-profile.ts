@@ -91,7 +91,7 @@ export function submissionsBefore({ days }: ItemProfile, day: number): number {
   return (countBelow(days, day) + countBelow(days, day + 1e-6)) / 2;
 }
 
-function countBelow(sorted: Float64Array, value: number): number {
+export function countBelow(sorted: Float64Array, value: number): number {
   let low = 0;
   for (let high = sorted.length; low < high; ) {
     const middle = (low + high) >> 1;

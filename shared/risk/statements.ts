@@ -4,7 +4,7 @@ import { mean } from "../stats/summary.ts";
 import { engagementOf, MONTH } from "./activity.ts";
 import type { ClassProfile } from "./class-profile.ts";
 import type { Topic } from "./columns.ts";
-import { fractionOf, type ItemProfile } from "./item-profile.ts";
+import { countBelow, fractionOf, type ItemProfile } from "./item-profile.ts";
 
 /** Each assessment's part in a student's log-odds, from a model that can tell. */
 export type ItemEffects = Float64Array | undefined;
@@ -17,7 +17,7 @@ export const CONCERNS: Partial<Record<Topic, Statement>> = {
   missing: missingWork,
   marks: (bag, profile, effects) => notableMark(bag, profile, effects, -1),
   grade: (bag, profile, effects) => notableAverage(bag, profile, -1) ?? notableMark(bag, profile, effects, -1),
-  timing: lateWork,
+  timing: (bag, profile) => lateWork(bag, profile) ?? lastMinuteWork(bag, profile),
   activity: lowActivity,
   attempts: ({ previousAttempts: times }) =>
     times ? `Has taken this course ${["once", "twice"][times - 1] ?? `${times} times`} before` : null,
@@ -26,7 +26,7 @@ export const CONCERNS: Partial<Record<Topic, Statement>> = {
       ? `Is studying ${credits} credits at once, against a class average of ${Math.round(profile.credits.mean)}`
       : null,
   preparation: ({ education }, profile) =>
-    education !== null && education < profile.education.mean - 0.25
+    education !== null && education < profile.education.mean
       ? "Started with fewer formal qualifications than the class average"
       : null,
   registration: ({ registeredDay: day }) =>
@@ -43,6 +43,8 @@ export const STRENGTHS: Partial<Record<Topic, Statement>> = {
 
 /** Differences from the class smaller than this share of the maximum are not worth remarking on. */
 const LEAST_DIFFERENCE = 0.02;
+/** Nor is coming after less than this share of the class. */
+const LEAST_SHARE_EARLIER = 0.3;
 /** In a smaller class, an average would give away classmates' marks. */
 const FEWEST_FOR_AN_AVERAGE = 5;
 
@@ -63,8 +65,7 @@ function missingWork(bag: Bag, profile: ClassProfile, effects: ItemEffects): str
   const gravityOf = (item: ItemProfile): number =>
     effects?.[profile.items.indexOf(item)] ?? item.handedIn * item.trust * item.weight;
   const { assessment, handedIn } = missed.reduce((a, b) => (gravityOf(b) >= gravityOf(a) ? b : a));
-  // Rounded down, so that it never claims the whole class.
-  const share = `${Math.floor(100 * handedIn + 1e-9)}% of the class`;
+  const share = `${percentAtLeast(handedIn)} of the class`;
   const others =
     missed.length > 1 ? `, and has nothing recorded for ${count(missed.length - 1, "other assessment")}` : "";
   return profile.recordsSubmissions
@@ -135,6 +136,14 @@ function lateWork(bag: Bag, profile: ClassProfile): string | null {
   return found && `Was ${count(found.value, "day")} late in handing in ${found.item.assessment.name}`;
 }
 
+function lastMinuteWork(bag: Bag, profile: ClassProfile): string | null {
+  const found = mostOf(bag, profile, (mark, item) =>
+    daysBehindClass(mark, item) >= 0 ? countBelow(item.days, mark.submittedDay!) / profile.size : 0,
+  );
+  if (!found || found.value < LEAST_SHARE_EARLIER) return null;
+  return `Handed in ${found.item.assessment.name} later than ${percentAtLeast(found.value)} of the class`;
+}
+
 function earlyWork(bag: Bag, profile: ClassProfile): string | null {
   const found = mostOf(bag, profile, (mark, item) =>
     daysBehindClass(mark, item) < 0 ? (item.assessment.dueDay ?? Number.NaN) - mark.submittedDay! : 0,
@@ -164,4 +173,9 @@ function count(amount: number, noun: string): string {
 
 export function percent(fraction: number): string {
   return `${Math.round(100 * fraction)}%`;
+}
+
+/** Rounded down, so that it never claims the whole class. */
+function percentAtLeast(fraction: number): string {
+  return `${Math.floor(100 * fraction + 1e-9)}%`;
 }

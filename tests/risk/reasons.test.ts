@@ -116,6 +116,11 @@ function claimsAbout(bag, { bags, recordsSubmissions }) {
       isNear(usual, mean(marked.map((own) => meanOn(ITEMS[own.assessment].name)))),
     "Was (\\d+) days? (late|early) in handing in (W[023])": (days, side, name) =>
       lateBy(name) === (side === "late" ? +days : -days),
+    "Handed in (W[023]) later than (\\d+)% of the class": (name, share) =>
+      isNear(
+        +share + 0.5,
+        100 * classMean((other) => Number((on(other, name)?.submittedDay ?? 99) < on(bag, name).submittedDay)),
+      ),
     "Has no activity recorded on the course site": () => bag.activity.days.length === 0,
     "Was last active on the course site (\\d+) days ago": (days) => bag.activity.days.at(-1) === TODAY - days,
     "Was active on the course site on (\\d+) of the last 28 days, against a class average of (\\d+)": (days, usual) =>
@@ -153,7 +158,7 @@ test("everything that can be said of a student is true of their record", async (
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 150 });
-  expect(heard.size).toBe(13);
+  expect(heard.size).toBe(14);
 });
 
 test("serving imports no training code", async () => {
