@@ -1,10 +1,12 @@
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { readClasses } from "../../shared/ingest/gradebooks/oneroster/classes.ts";
 import { applyRoster, readRoster, rosterWithout } from "../../shared/ingest/gradebooks/oneroster/roster.ts";
-import { isRosterTable } from "../../shared/ingest/gradebooks/oneroster/tables.ts";
+import { isRosterTable, unreadHeadings } from "../../shared/ingest/gradebooks/oneroster/tables.ts";
 import { Problems } from "../../shared/ingest/problems.ts";
 import { openTable } from "../../shared/ingest/table/rows.ts";
 import { cellsOf, fileOf, problemsOf } from "./helpers.ts";
+import { classes, save, spellings } from "./writers.ts";
 
 const RECORD = "sourcedId,status,dateLastModified";
 const RESULTS = `${RECORD},lineItemSourcedId,studentSourcedId,scoreStatus,score,scoreDate,comment`;
@@ -73,6 +75,84 @@ describe("a bulk bundle", () => {
 
   it("keeps no name, password or comment", async () => {
     expect(JSON.stringify(await rosterOf(BULK, "bulk"))).not.toMatch(/Ysolde|hunter2|Splendid/i);
+  });
+
+  it("lists the columns that it does not read", async () => {
+    expect(unreadHeadings(await openTable(fileOf("users.csv", BULK.users)))).toEqual(["givenName", "password"]);
+  });
+
+  it("reads back as written, however its results are saved", async () => {
+    const statusOf = (mark) =>
+      ({ pending: "submitted", excused: "exempt", null: "not submitted" })[mark] ?? "fully graded";
+    const asText = spellings.filter(({ encoding }) => encoding !== "xlsx");
+    await fc.assert(
+      fc.asyncProperty(classes, asText, async ({ items, students }, spelling) => {
+        const table = (header, rows) => save([header.split(","), ...rows], spelling);
+        const results = students.flatMap(({ id, marks }) =>
+          marks.map((mark, at) => [
+            `r${id}-${at}`,
+            "",
+            "",
+            `l${at}`,
+            id,
+            statusOf(mark),
+            typeof mark === "number" ? mark : 0,
+            "",
+            "",
+          ]),
+        );
+        const files = {
+          ...BULK,
+          enrollments: table(
+            ENROLMENTS,
+            students.map(({ id }) => [`e${id}`, "", "", "k1", "o1", id, "student", "", "", ""]),
+          ),
+          lineItems: table(
+            LINE_ITEMS,
+            items.map(({ title, max }, at) => [`l${at}`, "", "", title, "", "k1", "t1", 0, max]),
+          ),
+          results: table(RESULTS, results),
+        };
+        const { marks, maxima } = classesOf(await rosterOf(files, "bulk"));
+        expect(marks).toEqual(Object.fromEntries(students.map(({ id, marks }) => [id, marks])));
+        expect(maxima).toEqual(Object.fromEntries(items.map(({ title, max }) => [title, max])));
+      }),
+      { seed: 4, numRuns: 40 },
+    );
+  });
+
+  it("never throws when a cell is replaced", async () => {
+    const words = fc.constantFrom(
+      "",
+      "u1",
+      "l1",
+      "k1",
+      "tobedeleted",
+      "__proto__",
+      "1e999",
+      "2026-13-01",
+      "2026-10-01T99:00Z",
+      '"',
+      "a,b",
+    );
+    await fc.assert(
+      fc.asyncProperty(
+        fc.constantFrom(...Object.keys(BULK)),
+        fc.nat(),
+        fc.nat(8),
+        words,
+        async (name, row, column, word) => {
+          const at = 1 + (row % (BULK[name].length - 1));
+          const cells = BULK[name][at].split(",");
+          const problems = new Problems();
+          const lines = BULK[name].with(at, cells.with(column % cells.length, word).join());
+          const roster = await rosterOf({ ...BULK, [name]: lines }, "bulk", problems);
+          const { gradebooks = [], errors } = roster === null ? problemsOf(problems) : classesOf(roster);
+          expect(gradebooks.length === 0).toBe(errors.length > 0);
+        },
+      ),
+      { seed: 4, numRuns: 150 },
+    );
   });
 
   it("makes work late only where the file says so", async () => {

@@ -134,6 +134,10 @@ describe("maxima", () => {
     ]);
   });
 
+  it.each(["", "Total points"])("are the round numbers in a row labelled %j above the class", async (label) => {
+    expect((await read(["id,Quiz,Essay", `${label},15,60`, "s1,9,30"])).maxima).toEqual({ Quiz: 15, Essay: 60 });
+  });
+
   it("are not the highest marks that a summary lists", async () => {
     expect(await read(["id,Quiz", "s1,17", "s2,8", "Min,8", "Max,17"])).toMatchObject({
       maxima: { Quiz: 20 },
@@ -206,6 +210,13 @@ describe("a long table", () => {
       { max: 50, dueDate: "2026-10-06" },
     ]);
     expect(gradebook.students[1].marks[0].submittedDate).toBe("2026-09-25");
+  });
+
+  it("takes no age for a mark, and finds a final result on any of a student's rows", async () => {
+    const { marks, gradebook } = await read(["id,item,score,outcome", "s1,Age,19,", "s1,Quiz,9,Pass"], {
+      final: "outcome",
+    });
+    expect([marks, gradebook.students[0].final]).toEqual([{ s1: [9] }, "Pass"]);
   });
 
   it("takes yes and no for whether work was submitted", async () => {

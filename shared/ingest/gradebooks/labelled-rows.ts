@@ -31,6 +31,7 @@ export function sortRows(grid: Grid, ids: number[]): SortedRows {
   const people = [...new Set([...ids, ...columnsWhere(grid, isPersonKey)])];
   const labels = grid.rows.map((row) => labelOfRow(row, people));
   const labelled = labels.filter((label) => label !== undefined).length;
+  const hasMaxima = labels.includes("max");
   const hasMinimum = grid.rows.some(
     ({ cells }, at) => labels[at] && cells.some((cell) => /^min(?:imum)?\b/i.test(cell)),
   );
@@ -47,8 +48,9 @@ export function sortRows(grid: Grid, ids: number[]): SortedRows {
     if (label && ids.length === 0 && (labelled === 1 || isAmongStudents) && mayBeAName(row)) label = undefined;
     // Below the class and beside a minimum, it is the highest mark and not the most there could be.
     if (label === "max" && hasMinimum && at > last) label = "summary";
-    if (!label && !isNamed(row) && at < first && isRound(row) && !labels.includes("max")) {
-      grid.findings.inferred.add(`Row ${row.number} has no label, and is read as the maxima.`);
+    // Above the class, round numbers with no label, or labelled as a total, are what the work is out of.
+    if (!hasMaxima && at < first && (label ? saysTotal(row) : !isNamed(row)) && isRound(row)) {
+      grid.findings.inferred.add(`Row ${row.number} is read as the maxima.`);
       label = "max";
     }
 
@@ -78,6 +80,10 @@ function captionTest(rows: Row[], id: number | undefined, people: number[]): (ro
   const areUsernames = numbered.some((cell) => /\p{L}/u.test(cell));
   const isWords = (cell: string) => /^[^\p{N}@]+$/u.test(cell) && (!areUsernames || /\s/.test(cell));
   return (row) => isWords(cellAt(row, id)) && people.every((column) => column === id || row.cells[column] === "");
+}
+
+function saysTotal({ cells }: Row): boolean {
+  return cells.some((cell) => /^total\b/i.test(cell));
 }
 
 /** Max and Min are given names too. */

@@ -84,6 +84,14 @@ export function isRosterTable(table: Table): boolean {
   return recognise(table) !== null;
 }
 
+/** The headings of a OneRoster table that are not read, for the report. */
+export function unreadHeadings(table: Table): string[] {
+  const { kind = "manifest", headings = [], headerRow = 0 } = recognise(table) ?? {};
+  if (kind === "manifest") return [];
+  const isRead = (column: number) => kind !== "unused" && Object.hasOwn(TABLES[kind], headings[column]!);
+  return table.head[headerRow - 1]!.map(cleanHeading).filter((heading, column) => heading !== "" && !isRead(column));
+}
+
 /** Columns are matched by name, since files in circulation reorder them. */
 export function recognise(table: Table): RosterTable | null {
   const at = table.head.findIndex((cells) =>

@@ -1,7 +1,7 @@
 import { Fault } from "../../problems.ts";
 import { MOST_CELLS, TOO_MANY_CELLS } from "../../table/size.ts";
 import { conflictWith, isTooBig, REPEATED_ROW, TOO_BIG_A_CLASS } from "../assemble.ts";
-import { columnNamed, reportAbsent } from "../choices.ts";
+import { columnNamed, columnsNamed, reportAbsent } from "../choices.ts";
 import { datesIn } from "../dates.ts";
 import { cellAt, columnsWhere, filledCells, type Grid, type Row } from "../grid.ts";
 import { cleanHeading, isNameKey, isPersonKey, isTotal } from "../headings.ts";
@@ -11,7 +11,7 @@ import { readMark } from "../marks.ts";
 import { amountIn } from "../numbers.ts";
 import type { GradebookOptions } from "../options.ts";
 import { itemHeaded } from "./titles.ts";
-import { KEYS, senseOf } from "./vocabulary.ts";
+import { isProtected, KEYS, senseOf } from "./vocabulary.ts";
 
 /** The columns of a table with a row for each mark. `who` tells students apart: their id, or else their names. */
 export type LongColumns = { who: number[]; item: number; score: number };
@@ -66,42 +66,21 @@ function studentOn(row: Row, who: number[]): string {
 export function longLayout(
   grid: Grid,
   rows: Row[],
-  { who, item: titleColumn, score }: LongColumns,
+  columns: LongColumns,
   options: GradebookOptions,
 ): Pick<Layout, "students" | "items" | "markRows"> {
+  const { item: titleColumn, score } = columns;
   const { findings, headings } = grid;
   const [maxColumn, weight, due, submittedColumn, status, itemId] = (
     ["max", "weight", "due", "submitted", "status", "itemId"] as const
   ).map((role) => columnFor(grid, role));
 
-  const students = new Map<string, Row>();
-  const byItem = new Map<string, Map<Row, Row>>();
-  for (const row of rows) {
-    // Rows with no id stay apart, so that each is reported.
-    const key = studentOn(row, who) || `\0${row.number}`;
-    const student = students.get(key) ?? row;
-    students.set(key, student);
-
-    const title = (cellAt(row, itemId) || cleanHeading(row.cells[titleColumn]!)).toLowerCase();
-    if (title === "") {
-      if (row.cells[score] !== "") findings.error(NO_TITLE, { row: row.number, column: headings[titleColumn] });
-      continue;
-    }
-    const marks = byItem.get(title) ?? new Map<Row, Row>();
-    byItem.set(title, marks);
-    const earlier = marks.get(student);
-    const place = { row: row.number, column: headings[who[0]!] };
-    if (earlier === undefined) marks.set(student, row);
-    else if ([score, maxColumn, status].every((at) => cellAt(earlier, at) === cellAt(row, at)))
-      findings.warn(REPEATED_ROW, place);
-    else findings.error(conflictWith(earlier.number), place);
-  }
-  if (isTooBig(students.size, byItem.size)) findings.error(TOO_BIG_A_CLASS);
-  else if (students.size * byItem.size > MOST_CELLS) findings.error(TOO_MANY_CELLS);
-  if (findings.refused) return { students: [...students.values()], items: [] };
+  const { students, groups } = pivot(grid, rows, columns, options);
+  if (isTooBig(students.length, groups.length)) findings.error(TOO_BIG_A_CLASS);
+  else if (students.length * groups.length > MOST_CELLS) findings.error(TOO_MANY_CELLS);
+  if (findings.refused) return { students: students, items: [] };
 
   const { max: headedMax = null } = itemHeaded(grid, score, 0);
-  const groups = [...byItem.values()];
   const firstWith = (marks: Map<Row, Row>, column?: number) => marks.values().find((row) => cellAt(row, column) !== "");
   const dueDates =
     due === undefined
@@ -130,7 +109,45 @@ export function longLayout(
     };
   });
   findings.inferred.add(`Each row is one mark: ${headings[score]} for the assessment in ${headings[titleColumn]}.`);
-  return { students: [...students.values()], items: chosenAmong(all, grid, score, options), markRows: rows };
+  return { students: students, items: chosenAmong(all, grid, score, options), markRows: rows };
+}
+
+/** Each student's first row, and for each assessment a map from that row to the one with the student's mark. */
+function pivot(
+  grid: Grid,
+  rows: Row[],
+  { who, item, score }: LongColumns,
+  options: GradebookOptions,
+): { students: Row[]; groups: Map<Row, Row>[] } {
+  const { findings, headings } = grid;
+  const itemId = columnFor(grid, "itemId");
+  const compared = [score, columnFor(grid, "max"), columnFor(grid, "status")];
+  const [final] = columnsNamed(grid, [options.final]);
+
+  const students = new Map<string, Row>();
+  const byTitle = new Map<string, Map<Row, Row>>();
+  for (const row of rows) {
+    // Rows with no id stay apart, so that each is reported.
+    const key = studentOn(row, who) || `\0${row.number}`;
+    const student = students.get(key) ?? row;
+    students.set(key, student);
+    // A final result may stand on any one of a student's rows.
+    if (final !== undefined && final !== score) student.cells[final] ||= row.cells[final]!;
+
+    const title = (cellAt(row, itemId) || cleanHeading(row.cells[item]!)).toLowerCase();
+    if (title === "") {
+      if (row.cells[score] !== "") findings.error(NO_TITLE, { row: row.number, column: headings[item] });
+      continue;
+    }
+    const marks = byTitle.get(title) ?? new Map<Row, Row>();
+    byTitle.set(title, marks);
+    const earlier = marks.get(student);
+    const place = { row: row.number, column: headings[who[0]!] };
+    if (earlier === undefined) marks.set(student, row);
+    else if (compared.every((at) => cellAt(earlier, at) === cellAt(row, at))) findings.warn(REPEATED_ROW, place);
+    else findings.error(conflictWith(earlier.number), place);
+  }
+  return { students: [...students.values()], groups: [...byTitle.values()] };
 }
 
 /** Here `marks` and `final` may name assessments, as they name columns elsewhere. */
@@ -140,9 +157,8 @@ function chosenAmong(items: Item[], grid: Grid, score: number, { marks = [], fin
   for (const name of names) if (!items.some((item) => isNamed(item, name))) reportAbsent("marks", name, grid);
   return items.filter((item) => {
     if (final !== undefined && isNamed(item, final)) return true;
-    if (names.length > 0) return names.some((name) => isNamed(item, name));
-    if (isTotal(item.title))
-      grid.findings.inferred.add(`The rows for ${item.title} are totals, so they were not read.`);
-    return !isTotal(item.title);
+    const isMark = !isProtected(item.title) && (names.length > 0 || !isTotal(item.title));
+    if (!isMark) grid.findings.inferred.add(`The rows for ${item.title} are not taken for marks.`);
+    return isMark && (names.length === 0 || names.some((name) => isNamed(item, name)));
   });
 }
