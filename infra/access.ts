@@ -35,7 +35,7 @@ export const ACCESS: Record<StageName | "api" | "trainer", Access> = {
   ingest: {
     uploads: "read",
     data: { part: "write", revision: "write", report: "write" },
-    publishes: "onwards",
+    publishes: "in-a-cycle",
     largeDisk: true,
   },
   "build-bags": { ...PROJECTION, data: { ...PROJECTION.data, part: "read", revision: "write" }, publishes: "onwards" },
@@ -49,7 +49,14 @@ export const ACCESS: Record<StageName | "api" | "trainer", Access> = {
     studentRows: true,
     publishes: "onwards",
   },
-  migrate: { data: { revision: "purge" } },
+  migrate: { data: { revision: "purge" }, publishes: "onwards" },
+  erase: { uploads: "purge", data: "purge", results: "purge", studentRows: true, publishes: "in-a-cycle" },
+  tidy: {
+    uploads: "purge",
+    data: { part: "purge", revision: "purge", scores: "purge", model: "purge", feed: "purge", answer: "purge" },
+    studentRows: true,
+    publishes: "onwards",
+  },
   study: {
     data: { revision: "read", study: "purge" },
     results: {

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { emit } from "../../shared/pipeline/stage.ts";
 import { type StoreFlags, wholeNumber, withStoreFlags } from "../options.ts";
 import { print } from "../output.ts";
 import { openLocal } from "../runtime/local.ts";
@@ -18,5 +19,9 @@ async function serve(flags: StoreFlags & { port: number }): Promise<void> {
   mkdirSync(watched, { recursive: true });
   await using server = await startServer(local.platform, flags.port);
   print(`Serving on ${server.url}`, `Watching ${watched}`, 'Requests need a key from "earlymark key create".');
+  const tidy = (): Promise<void> =>
+    emit(local.store, [{ type: "tidy-due", detail: { institution: flags.institution } }]);
+  using _hourly = setInterval(tidy, 3_600_000);
+  await tidy();
   await untilInterrupted();
 }

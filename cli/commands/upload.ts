@@ -1,14 +1,12 @@
 import { openAsBlob } from "node:fs";
-import { setTimeout } from "node:timers/promises";
 import type { Command } from "commander";
 import { filesAt } from "../../shared/ingest/files.ts";
 import { remoteClient } from "../connect.ts";
 import { exportOptionsOf, withExportFlags } from "../export-flags.ts";
+import { followUpload } from "../follow-upload.ts";
 import { print, warn } from "../output.ts";
 import { progress } from "../progress.ts";
-import { exitStatusOf, problemLines } from "../report-lines.ts";
-
-const LONGEST_WAIT_MS = 3000;
+import { exitStatusOf, reportLines } from "../report-lines.ts";
 
 export function define(command: Command): void {
   withExportFlags(command)
@@ -25,17 +23,8 @@ async function upload(paths: string[], flags: { url: string }): Promise<void> {
   const client = await remoteClient(flags.url);
   const id = await client.upload(files, options, (name) => progress(`Sending ${name}`));
 
-  let status = await client.uploadStatus(id);
-  for (
-    let wait = 100;
-    ["receiving", "processing"].includes(status.state);
-    wait = Math.min(wait * 1.3, LONGEST_WAIT_MS)
-  ) {
-    progress(status.message);
-    await setTimeout(wait);
-    status = await client.uploadStatus(id);
-  }
-  warn(problemLines(status.report?.problems ?? []));
+  const status = await followUpload(client, id);
+  warn(status.report ? reportLines(status.report) : []);
   print(`Upload ${id} is ${status.state}: ${status.message}`);
   process.exitCode = exitStatusOf(status);
 }

@@ -4,6 +4,7 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { InputError } from "../domain/errors.ts";
 import type { Platform } from "../platform/ports.ts";
+import { requireFormat } from "../storage/format.ts";
 import { type Store, storeOf } from "../storage/store.ts";
 import type { Identity } from "./access.ts";
 import { createCache } from "./cache.ts";
@@ -15,6 +16,7 @@ import type { Api, ApiEnv } from "./route.ts";
 import { accessRoutes } from "./routes/access.ts";
 import { changeRoutes } from "./routes/changes.ts";
 import { contactRoutes } from "./routes/contacts.ts";
+import { erasureRoutes } from "./routes/erasure.ts";
 import { followUpRoutes } from "./routes/follow-ups.ts";
 import { keyRoutes } from "./routes/keys.ts";
 import { markRoutes } from "./routes/marks.ts";
@@ -43,6 +45,7 @@ const ROUTES = [
   predictionRoutes,
   modelRoutes,
   studyRoutes,
+  erasureRoutes,
   accessRoutes,
   openApiRoutes,
 ];
@@ -70,7 +73,10 @@ export function createApi({ platform, identify, onError, hasKeys, rates = DEFAUL
   api.use(async (context, next) => {
     const caller = await identify(context);
     if (caller === undefined) throw new ApiError(401, "Send a valid credential as `Authorization: Bearer <key>`.");
-    if (!stores.has(caller.institution)) stores.set(caller.institution, storeOf(platform, caller.institution));
+    if (!stores.has(caller.institution)) {
+      await requireFormat(platform.table);
+      stores.set(caller.institution, storeOf(platform, caller.institution));
+    }
     context.set("store", stores.get(caller.institution)!);
     context.set("caller", caller);
     context.set("cache", cache);

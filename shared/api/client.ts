@@ -1,6 +1,8 @@
 /** A typed client for the API, and the package's one export. The command line and the console use it too. */
+
 import type { OfferingName } from "../domain/offering.ts";
 import type { ExportOptions } from "../ingest/options.ts";
+import type { Erasure } from "../pipeline/erasure/requests.ts";
 import type { Status, UploadReport, UploadStatus } from "../pipeline/status.ts";
 import type { FollowUp } from "../storage/follow-ups.ts";
 import type { Page } from "./paging.ts";
@@ -53,6 +55,9 @@ export type Client = Transport & {
   /** One student's, or everyone's. */
   followUps(student?: string): Promise<FollowUp[]>;
   addFollowUp(student: string, entry: FollowUpEntry): Promise<FollowUp>;
+  /** Resolves once the student is gone. */
+  erase(student: string): Promise<Erasure>;
+  allowBack(student: string): Promise<Erasure>;
 
   models(): Promise<ApiModel[]>;
   /** Null unpins. */
@@ -89,6 +94,7 @@ export function createClient(options: ClientOptions): Client {
     marks: (student, { course, term }) => list(path`/students/${student}/marks/${course}/${term}`),
     followUps: (student) => list(student === undefined ? "/follow-ups" : path`/students/${student}/follow-ups`),
     addFollowUp: (student, entry) => call("POST", path`/students/${student}/follow-ups`, entry),
+    allowBack: (student) => call("DELETE", path`/students/${student}/erasure`),
     models: () => list("/models"),
     pin: (model) => call("POST", model === null ? "/models/unpin" : path`/models/${model}/pin`),
     rollBack: () => call("POST", "/models/rollback"),
@@ -102,6 +108,17 @@ export function createClient(options: ClientOptions): Client {
         if (scores !== null) pages.push(await offeringScores({ course: course_alias, term: term_alias }));
       }
       return pages.flat();
+    },
+
+    async erase(student) {
+      let erasure = await call<Erasure>("DELETE", path`/students/${student}`);
+      for (let wait = 0; erasure.state === "pending"; wait = Math.min(2 * wait + 100, 3000)) {
+        await new Promise((resolve) => setTimeout(resolve, wait));
+        erasure = await call("GET", path`/students/${student}/erasure`);
+      }
+      if (erasure.state === "failed")
+        throw new Error("The erasure failed part way. The status has the cause; ask again once it is put right.");
+      return erasure;
     },
 
     async changes(since) {

@@ -22,7 +22,9 @@ export function isUnderWay({ state }: ModelRecord): boolean {
 /** Whatever was serving goes on serving, and `status` shows the cause. */
 export async function failModel(store: Store, id: string, cause: string): Promise<void> {
   await changeModel(store, id, (model) =>
-    isUnderWay(model) ? { ...model, state: "failed", lease: null, cause, endedAt: new Date().toISOString() } : model,
+    isUnderWay(model)
+      ? { ...model, state: "failed", lease: null, cause, endedAt: new Date().toISOString() }
+      : { ...model, lease: null },
   );
   await emit(store, [{ type: "training-ended", detail: { institution: store.institution, model: id } }]);
 }

@@ -15,7 +15,7 @@ export async function projectRevision(store: Store, name: OfferingName): Promise
   );
 }
 
-export async function projectScores(store: Store, name: OfferingName): Promise<void> {
+export async function projectScores(store: Store, name: OfferingName, { everyAsOf = false } = {}): Promise<void> {
   const fileOf = (scoreSet: string | undefined): string | undefined =>
     scoreSet && dataKeys.scores(store.institution, scoreSet);
   await project(store, name, `${resultsStem(store.institution, "scores", name)}.parquet`, ({ scores }) =>
@@ -27,7 +27,9 @@ export async function projectScores(store: Store, name: OfferingName): Promise<v
   const served = Object.keys((await store.records.offerings.get(offeringId(name)))?.served ?? {});
   served.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   // Only the newest as-of is ever scored again; the one before it may have been when a worker died.
-  const unsettled = new Set(served).symmetricDifference(new Set(present)).union(new Set(served.slice(-2)));
+  const unsettled = new Set(served)
+    .symmetricDifference(new Set(present))
+    .union(new Set(everyAsOf ? served : served.slice(-2)));
   for (const asOf of unsettled) {
     await project(store, name, `${stem}${asOf}.parquet`, (offering) => fileOf(offering.served[asOf]));
   }

@@ -54,7 +54,7 @@ export async function reassemble(store: Store, name: OfferingName, changedBy: st
   }
 }
 
-function revisionId(revision: Revision): string {
+export function revisionId(revision: Revision): string {
   return `${offeringId(revision)}#${revision.upload}#${revision.dataAsOf}`;
 }
 

@@ -73,13 +73,12 @@ export async function unpinModel(store: Store): Promise<void> {
   await wakePlanner(store);
 }
 
-/** Pins the model that served before this one, and gives its id. */
-export async function rollBack(store: Store): Promise<string> {
+/** Pins the model that served before this one, and gives its id. Undefined if none did. */
+export async function rollBack(store: Store): Promise<string | undefined> {
   const { pinned, promoted } = await readStanding(store);
   const serving = await store.records.serving.get(CURRENT);
   const previous = serving && servedBefore(pinned ?? promoted, serving).at(-1);
-  if (previous === undefined) throw new InputError("No model served before this one. Pin another by its id.");
-  await pinModel(store, previous);
+  if (previous !== undefined) await pinModel(store, previous);
   return previous;
 }
 

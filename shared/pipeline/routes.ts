@@ -21,6 +21,10 @@ export type Events = {
   /** Other systems may subscribe to this one. */
   "scores-published": { institution: string; course: string; term: string };
   "study-due": { institution: string; report: string };
+  "erasure-due": { institution: string };
+  "students-erased": { institution: string };
+  /** Sent hourly by `serve`, where no bucket's lifecycle rule expires raw uploads. */
+  "tidy-due": { institution: string };
 };
 
 export type EventType = keyof Events;
@@ -40,13 +44,15 @@ export const ROUTES = {
   settle: { on: ["upload-changed"], delaySeconds: { aws: 120, local: 2 }, timeoutSeconds: 30, memoryMb: 512 },
   ingest: { on: ["upload-complete"], timeoutSeconds: 900, memoryMb: 3008 },
   "build-bags": { on: ["offering-ingested"], timeoutSeconds: 120, memoryMb: 1769 },
-  plan: { on: ["upload-built", "training-ended", "pin-changed"], timeoutSeconds: 60, memoryMb: 512 },
+  plan: { on: ["upload-built", "training-ended", "pin-changed", "students-erased"], timeoutSeconds: 60, memoryMb: 512 },
   train: { on: ["training-due"], timeoutSeconds: 900, memoryMb: 3008 },
   launch: { on: ["job-due"], delaySeconds: { aws: 60, local: 1 }, timeoutSeconds: 30, memoryMb: 512 },
   register: { on: ["model-written"], timeoutSeconds: 60, memoryMb: 512 },
   score: { on: ["scoring-due"], timeoutSeconds: 120, memoryMb: 1769 },
   migrate: { on: ["scores-published"], timeoutSeconds: 120, memoryMb: 1769 },
   study: { on: ["study-due"], delaySeconds: { aws: 15, local: 0.25 }, timeoutSeconds: 900, memoryMb: 3008 },
+  erase: { on: ["erasure-due"], delaySeconds: { aws: 15, local: 0 }, timeoutSeconds: 900, memoryMb: 3008 },
+  tidy: { on: ["upload-built", "tidy-due"], timeoutSeconds: 900, memoryMb: 1024 },
 } as const satisfies Record<string, Route>;
 
 export type StageName = keyof typeof ROUTES;

@@ -1,14 +1,14 @@
 import { findDrift } from "../audit/drift.ts";
 import { cohortNow } from "../bags/bags.ts";
-import { BANDS, type Band } from "../domain/score.ts";
 import type { RiskModel } from "../risk/model.ts";
 import { risksIn } from "../risk/score.ts";
+import { readErased } from "../storage/erasures.ts";
 import { offeringId } from "../storage/keys.ts";
 import type { ScoreSet } from "../storage/model-records.ts";
 import { readDriftReference } from "../storage/models.ts";
 import type { OfferingRecord } from "../storage/records.ts";
 import { readCohort } from "../storage/revisions.ts";
-import { writeScoreSet } from "../storage/scores.ts";
+import { countBands, writeScoreSet } from "../storage/scores.ts";
 import type { Store } from "../storage/store.ts";
 import type { Revision } from "../storage/upload-records.ts";
 import { compareRevisions } from "./offerings.ts";
@@ -19,16 +19,18 @@ export function asOfKey({ asOfDay, dataAsOf }: Pick<Revision, "asOfDay" | "dataA
   return String(asOfDay ?? dataAsOf.slice(0, 10));
 }
 
-/** Scores a running offering's current revision, and stores the scores under `id`. */
+/** Scores a running offering's current revision, and stores the scores under `id`. Null if it holds an erased student. */
 export async function makeScoreSet(
   store: Store,
   id: string,
   offering: OfferingRecord,
   modelId: string,
-): Promise<ScoreSet> {
+): Promise<ScoreSet | null> {
   const revision = offering.revision!;
   const { course, term, asOfDay, dataAsOf, numbered } = revision;
   const { model, cohort, estimate } = await openScorer(store, revision.id, modelId);
+  const erased = numbered ? null : await readErased(store);
+  if (cohort.bags.some(({ studentId }) => erased?.isErased(studentId))) return null;
   const [before, reference] = await Promise.all([
     risksBefore(store, offering, model),
     readDriftReference(store, modelId),
@@ -57,9 +59,7 @@ export async function makeScoreSet(
   });
   await writeScoreSet(store, id, scores, { numbered });
 
-  const inBand = (band: Band): number => scores.filter((scored) => scored.band === band).length;
-  const bands = Object.fromEntries(BANDS.map((band) => [band, inBand(band)])) as Record<Band, number>;
-  return { id, revision: revision.id, model: modelId, asOfDay, dataAsOf, bands, drift };
+  return { id, revision: revision.id, model: modelId, asOfDay, dataAsOf, bands: countBands(scores), drift };
 }
 
 /** Risks at the previous as-of that was served, by today's model, so that a new model is no change in a student. */

@@ -1,7 +1,9 @@
 import { messageOf } from "../domain/errors.ts";
 import type { BusEvent, Platform } from "../platform/ports.ts";
+import { requireFormat } from "../storage/format.ts";
 import { digest, INSTITUTION_ID } from "../storage/keys.ts";
 import { type Store, storeOf } from "../storage/store.ts";
+import { mindingErasures } from "./erasure/requests.ts";
 import {
   type EventOf,
   type Events,
@@ -65,7 +67,9 @@ export async function deliver<Name extends StageName>(
     throw new Error(cause);
   }
   try {
-    await stage.handle(detail, context);
+    await requireFormat(platform.table);
+    const work = (): Promise<void> => stage.handle(detail, context);
+    await (stage.name === "erase" ? work() : mindingErasures(context.store, deliveries > 1, work));
   } catch (error) {
     await record(messageOf(error), false);
     throw error;

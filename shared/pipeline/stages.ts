@@ -14,6 +14,8 @@ const LOADERS: { [Name in StageName]: () => Promise<Stage<Name>> } = {
   score: async () => (await import("./stages/score.ts")).score,
   migrate: async () => (await import("./stages/migrate.ts")).migrate,
   study: async () => (await import("./stages/study.ts")).study,
+  erase: async () => (await import("./stages/erase.ts")).erase,
+  tidy: async () => (await import("./stages/tidy.ts")).tidy,
 };
 
 export function loadStage<Name extends StageName>(name: Name): Promise<Stage<Name>> {

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { driftReferenceOf } from "../audit/drift.ts";
 import { evaluate } from "../audit/evaluation.ts";
+import type { Cohort } from "../bags/bags.ts";
 import type { Challenger } from "../risk/challenger.ts";
 import { trainAndValidate } from "../risk/train.ts";
 import { dataKeys } from "../storage/keys.ts";
@@ -9,7 +10,7 @@ import { readModel, readTrainingSet } from "../storage/models.ts";
 import { encodeJson, putOnce } from "../storage/objects.ts";
 import { readCohort } from "../storage/revisions.ts";
 import type { Store } from "../storage/store.ts";
-import { changeModel } from "./models.ts";
+import { changeModel, failModel } from "./models.ts";
 import { emit } from "./stage.ts";
 
 /** Enough to hide S3's latency without holding many files at once. */
@@ -35,11 +36,16 @@ export async function trainModel(store: Store, id: string, trainer: Trainer): Pr
 
   const isWritten = (await data.head(keyOf("model.json"))) !== undefined;
   if (isWritten) await announce();
-  if (isWritten ? await data.head(keyOf("evaluation.json")) : !(await claim(store, id, trainer))) return;
+  if ((isWritten && (await data.head(keyOf("evaluation.json")))) || !(await claim(store, id, trainer))) return;
 
   const { offerings, seed } = await readTrainingSet(store, id);
   progress(`Reading ${offerings.length} finished offerings`);
-  const history = await pLimit(READS_AT_ONCE).map(offerings, ({ revision }) => readCohort(store, revision));
+  const history = await readHistory(
+    store,
+    offerings.map(({ revision }) => revision),
+  );
+  if (history === null)
+    return failModel(store, id, "A student was erased from its history, so another model takes its place.");
   const { model, heldOut } = await trainAndValidate(history, { seed, challenger, onProgress: progress });
   if (!isWritten) {
     await putOnce(data, keyOf("reference.json"), encodeJson(driftReferenceOf(history, seed)));
@@ -53,11 +59,24 @@ export async function trainModel(store: Store, id: string, trainer: Trainer): Pr
   await putOnce(data, keyOf("evaluation.json"), encodeJson(evaluate(heldOut, recipe, seed)));
 }
 
+/** Null if an erasure has replaced one of the revisions. */
+async function readHistory(store: Store, revisions: string[]): Promise<Cohort[] | null> {
+  try {
+    return await pLimit(READS_AT_ONCE).map(revisions, (revision) => readCohort(store, revision));
+  } catch (error) {
+    const kept = new Set((await store.records.revisions.list()).map((revision) => revision.id));
+    if (revisions.every((revision) => kept.has(revision))) throw error;
+    return null;
+  }
+}
+
+/** The lease outlasts registration, since its holder goes on to audit the model. */
 async function claim(store: Store, id: string, { lease, trainedWith = null }: Trainer): Promise<boolean> {
-  const claimed = await changeModel(store, id, (model) =>
-    model.state !== "trained" && (model.lease ?? lease) === lease
-      ? { ...model, state: "training", lease, cause: null, trainedWith }
-      : model,
-  );
+  const claimed = await changeModel(store, id, (model) => {
+    if ((model.lease ?? lease) !== lease) return model;
+    return model.state === "trained"
+      ? { ...model, lease }
+      : { ...model, state: "training", lease, cause: null, trainedWith };
+  });
   return claimed.lease === lease;
 }

@@ -12,6 +12,8 @@ export type OfferingRecord = OfferingName & {
   scores: ScoreSet | null;
   /** The score set that was last served for each as-of. */
   served: Record<string, string>;
+  /** How many of its score sets an erasure has replaced. */
+  erasures?: number;
 };
 
 export type Failure = { stage: string; event: BusEvent; cause: string; deadLettered: boolean; at: string };

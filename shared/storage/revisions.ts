@@ -70,7 +70,7 @@ export async function readCohort(store: Store, revision: string): Promise<Cohort
   return { ...outline, bags };
 }
 
-function readOutline(store: Store, revision: string): Promise<OfferingOutline> {
+export function readOutline(store: Store, revision: string): Promise<OfferingOutline> {
   return readJson(store.data, dataKeys.revision(store.institution, revision, "offering.json"));
 }
 

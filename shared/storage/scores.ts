@@ -1,18 +1,26 @@
 /** A score set is one offering's scores from one revision and one model: a Parquet file, and a row for each student. */
+
 import { compareText } from "../domain/offering.ts";
-import type { Score } from "../domain/score.ts";
+import type { Band, Score } from "../domain/score.ts";
 import { dataKeys, offeringId } from "./keys.ts";
 import { putOnce, readStored } from "./objects.ts";
 import { decodeParquet, encodeParquet } from "./parquet.ts";
+import { pseudonymsOf } from "./pseudonyms.ts";
 import type { OfferingRecord } from "./records.ts";
 import type { Store } from "./store.ts";
 import { RESULT_TABLES } from "./tables.ts";
 
 type StudentRow = { scoreSet: string; score: Score };
 
-/** A partition each, so that a scoring run spreads over DynamoDB's partitions. */
-function studentPartition(store: Store, studentId: string): string {
-  return `${store.institution}#student#${studentId}`;
+/** A partition each, so that a scoring run spreads over DynamoDB's partitions. By pseudonym, so erasure can find it. */
+function studentPartition(store: Store, pseudonym: string): string {
+  return `${store.institution}#student#${pseudonym}`;
+}
+
+export function countBands(scores: Score[]): Record<Band, number> {
+  const counts = { low: 0, medium: 0, high: 0, unknown: 0 };
+  for (const { band } of scores) counts[band]++;
+  return counts;
 }
 
 export function byRisk(a: Score, b: Score): number {
@@ -31,13 +39,28 @@ export async function writeScoreSet(
   const first = await putOnce(store.data, key, encodeParquet(RESULT_TABLES.scores, ranked));
   if (numbered) return;
   const scores = first ? ranked : await readScoreSet(store, scoreSet);
+  const pseudonymOf = await pseudonymsOf(store);
   await store.table.putMany(
     scores.map((score) => ({
-      partition: studentPartition(store, score.student_id),
+      partition: studentPartition(store, pseudonymOf(score.student_id)),
       sort: scoreSet,
       value: { scoreSet, score } satisfies StudentRow,
     })),
   );
+}
+
+/** The rows go first, since only the file says whose they are. */
+export async function removeScoreSet(store: Store, scoreSet: string): Promise<void> {
+  const [scores, pseudonymOf] = await Promise.all([readScoreSet(store, scoreSet), pseudonymsOf(store)]);
+  await store.table.deleteMany(
+    scores.map(({ student_id }) => ({ partition: studentPartition(store, pseudonymOf(student_id)), sort: scoreSet })),
+  );
+  await store.data.purge(dataKeys.scores(store.institution, scoreSet));
+}
+
+export async function removeStudentRows(store: Store, pseudonym: string): Promise<void> {
+  const rows = await store.table.query(studentPartition(store, pseudonym));
+  if (rows.length > 0) await store.table.deleteMany(rows);
 }
 
 /** Highest risk first. */
@@ -56,7 +79,7 @@ export type ServedScore = StudentRow & { offering: OfferingRecord };
 
 /** Newest first. Rows are written before their pointer moves, so only those that a pointer names count. */
 export async function readStudentScores(store: Store, studentId: string): Promise<ServedScore[]> {
-  const rows = await store.table.query<StudentRow>(studentPartition(store, studentId));
+  const rows = await store.table.query<StudentRow>(studentPartition(store, (await pseudonymsOf(store))(studentId)));
   const byOffering = Map.groupBy(rows, ({ value }) => offeringId(value.score));
   const served = await Promise.all(
     [...byOffering].map(async ([id, rows]) => {

@@ -42,6 +42,8 @@ export type Reading = {
   sideFiles: number;
   waitingFor: string[];
   firstError: string | null;
+  /** If so, its raw files are deleted as soon as they are read. */
+  mayHoldErased: boolean;
 };
 
 /** One state of an offering. */

@@ -1,4 +1,5 @@
 import { createRoute, z } from "@hono/zod-openapi";
+import { readErasure, requestSweep } from "../../pipeline/erasure/requests.ts";
 import { addFollowUp, FOLLOW_UP_KINDS, followUps } from "../../storage/follow-ups.ts";
 import { pseudonymsOf } from "../../storage/pseudonyms.ts";
 import { readStudentScores } from "../../storage/scores.ts";
@@ -72,7 +73,10 @@ export function followUpRoutes(api: Api): void {
     const isScored = (await readStudentScores(store, id)).length > 0;
     if (!isScored) throw new ApiError(404, "No score has been served for this student.");
     const about = { student_id: id, course: offering?.course ?? null, term: offering?.term ?? null };
-    return context.json(await addFollowUp(store, { ...about, kind, note, author: caller.id }), 201);
+    const added = await addFollowUp(store, { ...about, kind, note, author: caller.id });
+    // An erasure may have come between the check and the write.
+    if ((await readErasure(store, id)).state !== "none") await requestSweep(store);
+    return context.json(added, 201);
   });
 
   api.openapi(listOwn, async (context) => {

@@ -136,7 +136,11 @@ export function modelRoutes(api: Api): void {
     return context.json({ model_id: null }, 202);
   });
 
-  api.openapi(rollback, async (context) => context.json({ model_id: await rollBack(context.var.store) }, 202));
+  api.openapi(rollback, async (context) => {
+    const previous = await rollBack(context.var.store);
+    if (previous === undefined) throw new ApiError(409, "No model served before this one. Pin another by its id.");
+    return context.json({ model_id: previous }, 202);
+  });
 }
 
 async function find(store: Store, id: string): Promise<CardedModel> {

@@ -9,7 +9,8 @@ import { type Contents, readContents } from "../../ingest/contents.ts";
 import { termNamedBy } from "../../ingest/files.ts";
 import { namesIn, type PeoplePart } from "../../ingest/parts.ts";
 import { isOptionsFile } from "../../ingest/saved-options.ts";
-import { dataKeys, digest } from "../../storage/keys.ts";
+import { readErased, readSweeps } from "../../storage/erasures.ts";
+import { dataKeys } from "../../storage/keys.ts";
 import { encodeJson } from "../../storage/objects.ts";
 import { entryKey, writeEntries } from "../../storage/parts.ts";
 import { CURRENT } from "../../storage/records.ts";
@@ -18,9 +19,11 @@ import type { Store } from "../../storage/store.ts";
 import type { Entry, Provenance, Reading, Upload } from "../../storage/upload-records.ts";
 import { dispatchUpload } from "../dispatch.ts";
 import { entryFor } from "../entries.ts";
+import { contentsWithout } from "../erasure/contents.ts";
 import { summaryOf } from "../offerings.ts";
+import { listingId } from "../raw-uploads.ts";
 import { claimSource, sourceOf } from "../source.ts";
-import type { Context, Stage } from "../stage.ts";
+import { type Context, emit, type Stage } from "../stage.ts";
 import { acceptedLine, type StoredReport } from "../upload-report.ts";
 import { filesOf, isRetracted, type UploadedFile } from "../uploads.ts";
 
@@ -45,9 +48,10 @@ export const ingest: Stage<"ingest"> = {
 
     if (all.some(isLive) && !isSettled) {
       const files = all.filter((file) => isLive(file) || isOptionsFile(file));
-      const id = digest(files.map(({ key, etag }) => [key, etag]));
+      const id = listingId(files);
       const known =
         upload.reading?.id === id ? upload.reading : await readUpload(upload, { id, listedAt, files }, context);
+      if (known === null) return emit(store, [{ type: "upload-complete", detail }]);
       const reading = { ...known, id, listedAt, lastArrival: upload.lastArrival };
       await store.records.uploads.update(upload.id, (current = upload) =>
         current.reading && current.reading.listedAt > listedAt ? current : { ...current, reading },
@@ -57,9 +61,13 @@ export const ingest: Stage<"ingest"> = {
   },
 };
 
-async function readUpload(upload: Upload, listing: Listing, context: Context): Promise<Tally> {
+/** Null when a student was erased meanwhile: the sweep may have removed files that this reading relies on. */
+async function readUpload(upload: Upload, listing: Listing, context: Context): Promise<Tally | null> {
   const { store, progress } = context;
   let contents = await fetchContents(upload, listing.files, context);
+  const { epoch } = await readSweeps(store);
+  const erased = await readErased(store);
+  if (erased) contents = contentsWithout(contents, erased.isErased);
   const brings = contents.offerings.length + contents.parts.length + contents.bundles.length > 0;
   const clash = brings ? await claimSource(store, upload, contents) : null;
   if (clash !== null) contents = refuseAll(contents, clash);
@@ -79,6 +87,8 @@ async function readUpload(upload: Upload, listing: Listing, context: Context): P
   );
   await writeEntries(store, [...entries, ...partEntries]);
 
+  if ((await readSweeps(store)).epoch !== epoch) return null;
+
   const stored: StoredReport = {
     ...report,
     accepted: entries.flatMap((entry) => (entry.kind === "whole" ? acceptedLine(entry.revision) : [])),
@@ -95,6 +105,9 @@ async function readUpload(upload: Upload, listing: Listing, context: Context): P
     sideFiles: new Set(sideFiles).difference(new Set(gradebookFiles)).size,
     waitingFor: report.waitingFor,
     firstError: error?.message ?? null,
+    mayHoldErased:
+      erased !== null &&
+      (erased.met.size > 0 || error !== undefined || report.files.some(({ format }) => format === null)),
   };
 }
 

@@ -15,7 +15,7 @@ export const register: Stage<"register"> = {
     const { source } = await changeModel(store, id, (model) =>
       model.state === "trained"
         ? model
-        : { ...model, state: "trained", lease: null, cause: null, endedAt: new Date().toISOString(), summary },
+        : { ...model, state: "trained", cause: null, endedAt: new Date().toISOString(), summary },
     );
 
     const metrics = candidates.flatMap((candidate) =>

@@ -21,6 +21,8 @@ export const score: Stage<"score"> = {
 
       progress(`Scoring ${course} ${term}`);
       const scores = await makeScoreSet(store, wanted, offering, serving!.model!);
+      // The sweep that is under way will replace the revision, and then wake the planner.
+      if (scores === null) return offering;
       return { ...offering, scores, served: { ...offering.served, [asOfKey(scores)]: wanted } };
     });
     await projectScores(store, { course, term });

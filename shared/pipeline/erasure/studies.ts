@@ -1,15 +1,16 @@
-import { InputError } from "../domain/errors.ts";
-import { resultsPrefix } from "../storage/keys.ts";
-import { decodeParquet } from "../storage/parquet.ts";
-import { removeReportFiles, reportsOf } from "../storage/reports.ts";
-import type { Store } from "../storage/store.ts";
-import { pinStudy, queueStudy } from "./study-requests.ts";
+import { InputError } from "../../domain/errors.ts";
+import type { IsErased } from "../../storage/erasures.ts";
+import { resultsPrefix } from "../../storage/keys.ts";
+import { decodeParquet } from "../../storage/parquet.ts";
+import { removeReportFiles, reportsOf } from "../../storage/reports.ts";
+import type { Store } from "../../storage/store.ts";
+import { pinStudy, queueStudy } from "../study-requests.ts";
 
 /**
  * Removes every report that names an erased student, and asks again for those that were made from stored data. Only
  * migration names students. Call it once the offerings point at their new revisions and the old ones are gone.
  */
-export async function eraseFromStudies(store: Store, isErased: (studentId: string) => boolean): Promise<void> {
+export async function eraseFromStudies(store: Store, isErased: IsErased): Promise<void> {
   const prefix = resultsPrefix(store.institution, "study_migration_students");
   for (const { key } of await store.results.list(prefix)) {
     const bytes = await store.results.get(key);
