@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { dispatch, isIdle } from "../../cli/runtime/dispatch.ts";
 import { runSql } from "../../cli/runtime/sql.ts";
-import { eraseFromStudies } from "../../shared/pipeline/study-erasure.ts";
+import { eraseFromStudies } from "../../shared/pipeline/erasure/studies.ts";
 import { runStudyJob } from "../../shared/pipeline/study-job.ts";
 import { dataKeys, offeringId } from "../../shared/storage/keys.ts";
 import { readOffering, writeOffering } from "../../shared/storage/revisions.ts";
