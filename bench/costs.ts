@@ -4,8 +4,6 @@
  *
  *   node bench/costs.ts [students, default 5000]
  */
-import { mkdtempDisposable } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ApiOffering } from "../shared/api/routes/offerings.ts";
 import type { ApiScore } from "../shared/api/served.ts";
@@ -15,6 +13,7 @@ import { LARGE_ENROLMENTS, rateLimits, rounded, sizeLimits } from "./costs/limit
 import { createMeter, UNITS, type Usage } from "./costs/meter.ts";
 import { costOfUse, idleCost, type Month } from "./costs/prices.ts";
 import { COURSES_A_STUDENT, writeExport } from "./costs/workload.ts";
+import { printTable, scratch } from "./timing.ts";
 
 const SIZES = [5000, 50_000, 1_000_000];
 const PAST_TERMS = 2;
@@ -24,15 +23,14 @@ const WEEKS_A_YEAR = 52;
 const STUDENTS_OPENED = 5;
 
 const students = Number(process.argv[2] ?? SIZES[0]);
-await using scratch = await mkdtempDisposable(join(tmpdir(), "earlymark-costs-"));
-const template = await synthesise(join(scratch.path, "cdk.out"), { trainer: "cpu", institutions: { default: {} } });
+const template = await synthesise(scratch(), { trainer: "cpu", institutions: { default: {} } });
 const meter = createMeter(template);
 const deployment = await deploy(template, { onCall: meter.onCall });
 
 async function upload(name: string, day: number, pastTerms: number): Promise<Usage> {
   console.error(`Uploading ${name}`);
   await deployment.copy(
-    await writeExport(join(scratch.path, name), students, day, pastTerms),
+    await writeExport(join(scratch(), name), students, day, pastTerms),
     "default",
     `default/${name}/`,
   );
@@ -70,51 +68,29 @@ function monthOf(size: number): Month {
   } as Month;
 }
 
-function printTable(...rows: string[][]): void {
-  const lines = rows.map((cells) => `| ${cells.join(" | ")} |`);
-  console.log([lines[0], `|${"---|".repeat(rows[0]!.length)}`, ...lines.slice(1), ""].join("\n"));
-}
-
-const costs = [0, ...SIZES].map((size) => costOfUse(monthOf(size)));
-const totals = costs.map((cost) => Object.values(cost).reduce((sum, each) => sum + each));
-const row = (label: string, dollars: number[]): string[] => [label, ...dollars.map((each) => each.toFixed(2))];
 const idle = idleCost(template, true);
+const columns = [0, ...SIZES].map((size) => {
+  const use = costOfUse(monthOf(size));
+  const total = Object.values(use).reduce((sum, each) => sum + each);
+  return new Map([
+    ["Queue polling, alarms and dashboard", idle],
+    ...Object.entries(use),
+    ["**Total**", total + idle],
+    ["Total with no free allowance", total + idleCost(template, false)],
+  ]);
+});
 printTable(
   ["Dollars a month", "Idle", ...SIZES.map((size) => `${rounded(size)} students`)],
-  row(
-    "Queue polling, alarms and dashboard",
-    totals.map(() => idle),
-  ),
-  ...Object.keys(costs[0]!).map((item) =>
-    row(
-      item,
-      costs.map((cost) => cost[item]!),
-    ),
-  ),
-  row(
-    "**Total**",
-    totals.map((total) => total + idle),
-  ),
-  row(
-    "Total with no free allowance",
-    totals.map((total) => total + idleCost(template, false)),
-  ),
+  [...columns[0]!.keys()].map((item) => [item, ...columns.map((column) => column.get(item)!.toFixed(2))]),
 );
 
-const enrolments = students * COURSES_A_STUDENT;
+const aTerm = students * COURSES_A_STUDENT;
+const handled = { ingest: aTerm * (PAST_TERMS + 1), plan: aTerm * (PAST_TERMS + 1), train: aTerm * PAST_TERMS };
 printTable(
-  [
-    "Stage",
-    `Measured on ${rounded(enrolments * (PAST_TERMS + 1))} enrolments`,
-    "Enrolments that fit its time",
-    "Its memory",
-  ],
-  ...sizeLimits(template, history, enrolments * (PAST_TERMS + 1)),
+  ["Stage", "Enrolments", "Took", "Enrolments that fit its timeout", "That fit its memory"],
+  sizeLimits(template, history, handled),
 );
-printTable(
-  ["Rate", "Used in a week", "Allowed a second", "Least time"],
-  ...rateLimits(week, LARGE_ENROLMENTS / enrolments),
-);
+printTable(["Rate", "Used in a week", "Allowed a second", "Least time"], rateLimits(week, LARGE_ENROLMENTS / aTerm));
 
 const start = deployment.runs.find(({ name, cold }) => cold && name === "api")!;
 console.log(

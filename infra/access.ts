@@ -26,7 +26,7 @@ export type Access = {
 /** Changing an offering's pointer rewrites its files in the results. */
 const PROJECTION = {
   data: { revision: "read", scores: "read" },
-  results: { enrolments: "delete", bags: "delete", scores: "delete", score_history: "delete", grades: "delete" },
+  results: { enrolments: "delete", bags: "delete", scores: "delete", score_history: "delete" },
 } as const satisfies Access;
 
 export const ACCESS: Record<StageName | "api" | "trainer", Access> = {
@@ -45,7 +45,7 @@ export const ACCESS: Record<StageName | "api" | "trainer", Access> = {
   register: { data: { model: "read" }, results: { metrics: "write" }, publishes: "in-a-cycle" },
   score: {
     data: { revision: "read", model: "read", scores: "write" },
-    results: { scores: "delete", score_history: "delete", grades: "delete" },
+    results: { scores: "delete", score_history: "delete", grades: "write" },
     studentRows: true,
     publishes: "onwards",
   },

@@ -4,9 +4,6 @@ import type { Usage } from "./meter.ts";
 
 export const LARGE_ENROLMENTS = 3_300_000;
 
-/** These take a whole export or history in one invocation. The rest fan out. */
-const WHOLE_STAGES = ["ingest", "plan", "train"];
-
 /** The least time that each of AWS's rates allows one week's scoring to take. */
 export function rateLimits(week: Usage, scale: number): string[][] {
   // A student's own partition does not grow with the institution.
@@ -34,16 +31,16 @@ export function rateLimits(week: Usage, scale: number): string[][] {
     ]);
 }
 
-/** How many enrolments fit one invocation's time and memory. */
-export function sizeLimits(template: Template, usage: Usage, enrolments: number): string[][] {
-  return [...usage.functions]
-    .filter(([name]) => WHOLE_STAGES.includes(name))
-    .map(([name, { invocations, seconds, peakMb, startMb }]) => {
-      const { Timeout, MemorySize } = handlersOf(template).get(name)!.props;
-      const byTime = (enrolments * Timeout) / (seconds / invocations);
-      const byMemory = (enrolments * (MemorySize - startMb)) / (peakMb - startMb);
-      return [name, `${rounded(seconds / invocations)} s, ${rounded(peakMb)} MB`, rounded(byTime), rounded(byMemory)];
-    });
+/** How many enrolments fit one invocation. `handled` has the stages that do not fan out, and what each was given. */
+export function sizeLimits(template: Template, usage: Usage, handled: Record<string, number>): string[][] {
+  return Object.entries(handled).map(([name, enrolments]) => {
+    const { invocations, seconds, peakMb, startMb } = usage.functions.get(name)!;
+    const { Timeout, MemorySize } = handlersOf(template).get(name)!.props;
+    const byTime = (enrolments * Timeout) / (seconds / invocations);
+    const byMemory = (enrolments * (MemorySize - startMb)) / (peakMb - startMb);
+    const took = `${rounded(seconds / invocations)} s, ${rounded(peakMb)} MB`;
+    return [name, rounded(enrolments), took, rounded(byTime), rounded(byMemory)];
+  });
 }
 
 export function rounded(value: number): string {

@@ -1,17 +1,19 @@
-import { globSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { cpSync, globSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, describe, expect, onTestFinished, test } from "vitest";
 import { filesAt } from "../../shared/ingest/files.ts";
 import { MAX_DELIVERIES, STAGE_NAMES } from "../../shared/pipeline/routes.ts";
+import { workbook } from "../gradebooks/workbook.ts";
 import { earlymark } from "../helpers/cli.ts";
 import { dataset, hasDatasets } from "../helpers/datasets.ts";
+import { sample } from "../helpers/gradebooks.ts";
 import { openPipeline, syntheticExport } from "../helpers/pipeline.ts";
 import { scratch } from "../helpers/scratch.ts";
 import { deploy } from "./deployment.ts";
 import { personToken } from "./gateway.ts";
 import { describeInstitutions, INSTITUTIONS } from "./institution-suite.ts";
-import { bundleOf, handlersOf, synthesise, synthesiseUnbundled } from "./template.ts";
+import { bundleOf, handlersOf, readJson, synthesise, synthesiseUnbundled } from "./template.ts";
 import { describeTemplate } from "./template-suite.ts";
 import { tourApi } from "./tour.ts";
 
@@ -27,7 +29,7 @@ afterAll(deployment.stop);
 afterEach(() => expect(deployment.denied.splice(0), "calls that IAM would refuse: see infra/access.ts").toEqual([]));
 
 const history = await syntheticExport();
-const withClicks = join(import.meta.dirname, "../fixtures/exports/oulad-original");
+const withClicks = sample("oulad-original");
 
 /** All but what depends on the clock. */
 const comparable = (scores) =>
@@ -160,6 +162,40 @@ describe("a deployment", { timeout: 300_000 }, () => {
     expect(await west.status()).toMatchObject({ uploads: [{ state: "done" }], failures: [] });
   });
 
+  test("grades a term's scores once its outcomes arrive", async () => {
+    const finished = await syntheticExport({ pastTerms: 0, students: 30, day: Infinity });
+    const { termStarts } = readJson(finished, "earlymark.json");
+    writeFileSync(join(finished, "earlymark.json"), JSON.stringify({ termStarts }));
+    await deployment.copy(finished, "north-west", "north-west/finished/");
+    await deployment.settle();
+
+    expect(await deployment.client("north-west:admin").status()).toMatchObject({ failures: [] });
+    expect(await deployment.resultKeys("north-west/grades/")).toHaveLength(4);
+  });
+
+  test("reads gradebooks, a workbook and an archive as the local runtime does", async () => {
+    const folder = scratch();
+    for (const file of ["canvas.csv", "blackboard.xls", "oneroster-1.2.zip"]) cpSync(sample(file), join(folder, file));
+    writeFileSync(
+      join(folder, "Logic.xlsx"),
+      workbook({
+        Marks: [
+          ["Student ID", "Essay"],
+          ["a1", 40],
+          ["a2", 75],
+        ],
+      }),
+    );
+    writeFileSync(join(folder, "earlymark.json"), JSON.stringify({ term: "Spring 2027", max: 100 }));
+    await deployment.copy(folder, "east", "east/gradebooks/");
+    await deployment.settle();
+
+    const scores = comparable(await deployment.client("east:reader").scores());
+    expect(new Set(scores.map(({ course }) => course)).size).toBeGreaterThanOrEqual(3);
+    expect(scores.map(({ course }) => course)).toContain("Logic");
+    expect(scores).toEqual(await localScores("east", folder));
+  });
+
   test("answers every route, and prints no student's id", async () => {
     await deployment.copy(await syntheticExport({ pastTerms: 0, day: 77 }), "north", "north/week-2/");
     await deployment.settle();
@@ -168,7 +204,8 @@ describe("a deployment", { timeout: 300_000 }, () => {
     const statuses = await tourApi(deployment, personToken(template, ["north:admin"]), subjects);
 
     expect(Object.keys(statuses).length).toBeGreaterThan(10);
-    expect(Object.entries(statuses).filter(([, status]) => status >= 300)).toEqual([]);
+    // 409 says that the request does not apply: there is no earlier model to go back to, for instance.
+    expect(Object.entries(statuses).filter(([, status]) => status >= 300 && status !== 409)).toEqual([]);
     const reports = await north.list("/reports");
     expect(new Set(reports.map(({ state }) => state))).toEqual(new Set(["succeeded"]));
     expect(deployment.log.join("")).toContain("A message failed");

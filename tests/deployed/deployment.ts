@@ -34,6 +34,8 @@ export type Deployment = Pick<Functions, "runs" | "log"> & {
   client(group: string): Client;
   /** Does what `aws s3 cp --recursive` would, in the institution's data officer role. */
   copy(folder: string, institution: string, prefix: string): Promise<void>;
+  /** Lists the results bucket, in the role of the analyst whose prefix this is. */
+  resultKeys(prefix: string): Promise<string[]>;
   /** Runs the pipeline for five minutes of the queues' time. */
   settle(): Promise<void>;
   stop(): Promise<void>;
@@ -126,6 +128,11 @@ export async function deploy(template: Template, options: DeploymentOptions = {}
       for (const { name, path } of await filesAt([folder])) {
         await s3.putObject({ Bucket: template.outputs.UploadsBucket, Key: prefix + name, Body: await readFile(path) });
       }
+    },
+    async resultKeys(Prefix) {
+      const s3 = new S3(settingsFor(`${Prefix.split("/")[0]}.Analyst`, url));
+      const { Contents = [] } = await s3.listObjectsV2({ Bucket: template.outputs.ResultsBucket, Prefix });
+      return Contents.map(({ Key }) => Key!);
     },
     async stop() {
       functions.stop();

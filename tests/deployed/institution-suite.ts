@@ -12,6 +12,7 @@ export const INSTITUTIONS = {
   // Its id starts with another's.
   "north-west": {},
   south: { systems: { sis: "uploader" } },
+  east: {},
   open: {},
 };
 
