@@ -85,10 +85,14 @@ printTable(
 );
 
 const aTerm = students * COURSES_A_STUDENT;
-const handled = { ingest: aTerm * (PAST_TERMS + 1), plan: aTerm * (PAST_TERMS + 1), train: aTerm * PAST_TERMS };
 printTable(
-  ["Stage", "Enrolments", "Took", "Enrolments that fit its timeout", "That fit its memory"],
-  sizeLimits(template, history, handled),
+  [
+    "Stage",
+    `For ${rounded(aTerm * (PAST_TERMS + 1))} enrolments`,
+    "Enrolments that fit its timeout",
+    "That fit its memory",
+  ],
+  sizeLimits(template, history, aTerm * (PAST_TERMS + 1)),
 );
 printTable(["Rate", "Used in a week", "Allowed a second", "Least time"], rateLimits(week, LARGE_ENROLMENTS / aTerm));
 

@@ -3,7 +3,7 @@ import { cpSync, existsSync, globSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { AssetHashType, DockerImage } from "aws-cdk-lib";
 import { Code } from "aws-cdk-lib/aws-lambda";
-import { buildSync } from "esbuild";
+import { buildSync, type Metafile } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 
 export const ROOT = join(import.meta.dirname, "..");
@@ -31,7 +31,7 @@ export function handlerCode(name: string): Code {
   });
 }
 
-function writeBundle(entryPoints: Record<string, string>, folder: string): void {
+function writeBundle(entryPoints: Record<string, string>, folder: string, splitting = true): void {
   const { outputFiles, metafile } = buildSync({
     absWorkingDir: ROOT,
     entryPoints,
@@ -41,7 +41,7 @@ function writeBundle(entryPoints: Record<string, string>, folder: string): void 
     metafile: true,
     bundle: true,
     // What is imported lazily stays out of a cold start. Every chunk lies in one folder, beside the workers.
-    splitting: true,
+    splitting,
     format: "esm",
     platform: "node",
     target: "node24",
@@ -56,14 +56,23 @@ function writeBundle(entryPoints: Record<string, string>, folder: string): void 
   const workers = globSync("shared/**/*-thread.ts", { cwd: ROOT })
     .map((path) => [basename(path, ".ts"), path] as const)
     .filter(([worker]) => !(worker in entryPoints) && outputFiles.some(({ text }) => text.includes(`./${worker}\${`)));
-  if (workers.length > 0) {
-    writeBundle({ ...entryPoints, ...Object.fromEntries(workers) }, folder);
+  const canSplit = splitting && !importsCommonJsLazily(metafile);
+  if (workers.length > 0 || canSplit !== splitting) {
+    writeBundle({ ...entryPoints, ...Object.fromEntries(workers) }, folder, canSplit);
     return;
   }
 
   for (const { path, contents } of outputFiles) writeFileSync(path, contents);
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports);
   if (imports.some(({ path }) => path.startsWith(DUCKDB_FOR_LAMBDA))) copyDuckDb(folder);
+}
+
+/** Split into a chunk, a CommonJS package keeps only its default export, and its named ones come out undefined. */
+function importsCommonJsLazily({ inputs }: Metafile): boolean {
+  return Object.entries(inputs)
+    .filter(([importer]) => !importer.includes("node_modules"))
+    .flatMap(([, { imports }]) => imports)
+    .some(({ kind, path }) => kind === "dynamic-import" && inputs[path]?.format === "cjs");
 }
 
 function copyDuckDb(folder: string): void {

@@ -4,6 +4,9 @@ import type { Usage } from "./meter.ts";
 
 export const LARGE_ENROLMENTS = 3_300_000;
 
+/** These take a whole export or institution in one invocation. Training reads a bounded sample, and the rest fan out. */
+const WHOLE_STAGES = ["ingest", "plan", "tidy"];
+
 /** The least time that each of AWS's rates allows one week's scoring to take. */
 export function rateLimits(week: Usage, scale: number): string[][] {
   // A student's own partition does not grow with the institution.
@@ -31,15 +34,15 @@ export function rateLimits(week: Usage, scale: number): string[][] {
     ]);
 }
 
-/** How many enrolments fit one invocation. `handled` has the stages that do not fan out, and what each was given. */
-export function sizeLimits(template: Template, usage: Usage, handled: Record<string, number>): string[][] {
-  return Object.entries(handled).map(([name, enrolments]) => {
+/** How many enrolments fit one invocation. */
+export function sizeLimits(template: Template, usage: Usage, enrolments: number): string[][] {
+  return WHOLE_STAGES.map((name) => {
     const { invocations, seconds, peakMb, startMb } = usage.functions.get(name)!;
     const { Timeout, MemorySize } = handlersOf(template).get(name)!.props;
     const byTime = (enrolments * Timeout) / (seconds / invocations);
     const byMemory = (enrolments * (MemorySize - startMb)) / (peakMb - startMb);
     const took = `${rounded(seconds / invocations)} s, ${rounded(peakMb)} MB`;
-    return [name, rounded(enrolments), took, rounded(byTime), rounded(byMemory)];
+    return [name, took, rounded(byTime), rounded(byMemory)];
   });
 }
 

@@ -196,7 +196,7 @@ describe("a deployment", { timeout: 300_000 }, () => {
     expect(scores).toEqual(await localScores("east", folder));
   });
 
-  test("answers every route, and prints no student's id", async () => {
+  test("answers every route, erasure among them, and prints no student's id", async () => {
     await deployment.copy(await syntheticExport({ pastTerms: 0, day: 77 }), "north", "north/week-2/");
     await deployment.settle();
     const [[score], { uploads }] = await Promise.all([north.scores(), north.status()]);
@@ -206,6 +206,9 @@ describe("a deployment", { timeout: 300_000 }, () => {
     expect(Object.keys(statuses).length).toBeGreaterThan(10);
     // 409 says that the request does not apply: there is no earlier model to go back to, for instance.
     expect(Object.entries(statuses).filter(([, status]) => status >= 300 && status !== 409)).toEqual([]);
+    expect(await north.status()).toMatchObject({ failures: [] });
+    const left = (await north.scores()).map(({ student_id }) => student_id);
+    expect([left.length > 100, left.includes(score.student_id)]).toEqual([true, false]);
     const reports = await north.list("/reports");
     expect(new Set(reports.map(({ state }) => state))).toEqual(new Set(["succeeded"]));
     expect(deployment.log.join("")).toContain("A message failed");

@@ -30,7 +30,7 @@ describe("a Cognito token", () => {
   });
   const system = (scope, rest) => ({ token_use: "access", sub: "c", scope: `earlymark/api ${scope}`, ...rest });
 
-  test("gives any institution and role back, from a group or from a scope", () => {
+  test("gives any institution and role back, from a group or from a scope", async () => {
     const callers = fc.record({ institution: fc.stringMatching(INSTITUTION_ID), role: fc.constantFrom(...ROLES) });
     const property = fc.property(callers, (caller) => {
       const name = grantName(caller);
@@ -38,7 +38,7 @@ describe("a Cognito token", () => {
       expect(callerWithClaims(person([name]))).toEqual({ ...caller, id: "u" });
       expect(callerWithClaims(system(`earlymark/${name}`))).toEqual({ ...caller, id: "c" });
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 
   test.each([

@@ -17,7 +17,7 @@ const bodiesOf = ({ score: { course, term, student_id } }) => ({
 });
 
 /** What adds goes before what reads, and what removes goes last. */
-const ORDER = [/^POST (?!.*retract)/, /^PUT/, /^GET/, /^DELETE/, /./];
+const ORDER = [/^POST (?!.*retract)/, /^PUT/, /^GET (?!.*erasure)/, /^DELETE (?!.*erasure)/, /^GET/, /./];
 const rank = (route) => ORDER.findIndex((pattern) => pattern.test(route));
 
 /** Gives each route's status. The pipeline finishes what a route starts before the next is called. */
