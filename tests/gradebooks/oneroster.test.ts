@@ -201,6 +201,7 @@ describe("a bulk bundle", () => {
 
   it.each([
     [null, ["missing-table", null, null]],
+    [[RESULTS], ["no-marks", null, null]],
     [
       [...BULK.results, "r1,,,l1,u1,fully graded,2,2026-09-25,"],
       ["repeated-id", 6, "sourcedid"],

@@ -19,6 +19,7 @@ export type Roster = {
 type AnyRecord = RosterRecord<"users">;
 type AnyTables = Record<string, { delta: boolean; records: AnyRecord[] }>;
 
+const NO_RESULTS = new Fault("no-marks", "This bulk table has no rows, so it would wipe every mark. Export it again.");
 const REPEATED_ID = new Fault("repeated-id", "An earlier row has this sourcedId and different values. Remove one.");
 
 /** Reads the tables of one bundle. Null if it was refused; the problems say why. */
@@ -36,6 +37,8 @@ export async function readRoster(tables: Table[], problems: Problems): Promise<R
       const records = await recordsOf(parts, TABLES[kind], findings);
       // Bulk files should leave the status blank, but some fill it, so the manifest is believed first.
       read[kind] = { delta: mode ? mode === "delta" : records.some(({ status }) => status !== null), records };
+      const isEmpty = kind === "results" && records.length === 0 && mode !== "delta" && !findings.refused;
+      if (isEmpty) findings.error(NO_RESULTS, { file: parts[0]!.file.name });
     } else if (mode === "bulk" || mode === "delta") {
       findings.error(new Fault("missing-table", `The manifest lists ${kind}.csv, but the bundle has no such table.`));
     }

@@ -95,7 +95,7 @@ export function unreadHeadings(table: Table): string[] {
 /** Columns are matched by name, since files in circulation reorder them. */
 export function recognise(table: Table): RosterTable | null {
   const at = table.head.findIndex((cells) =>
-    cells.some((cell) => /^\s*(?:sourced_?id|property_?name)\s*$/i.test(cell)),
+    cells.some((cell) => /^\s*(?:sourced[_ ]?id|property[_ ]?name)\s*$/i.test(cell)),
   );
   if (at < 0) return null;
   const headings = table.head[at]!.map((cell) => folded(cell).replaceAll("_", ""));
