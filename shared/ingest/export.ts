@@ -2,6 +2,7 @@ import { assembleAll } from "../assembly/all.ts";
 import { compareTerms, compareText } from "../domain/offering.ts";
 import { readContents } from "./contents.ts";
 import type { ExportOptions } from "./options.ts";
+import { type Snapshot, scopeKey } from "./parts.ts";
 import { errorsFirst } from "./problems.ts";
 import type { ExportFile, ExportReading } from "./reading.ts";
 
@@ -13,8 +14,14 @@ export async function readExport(
 ): Promise<ExportReading> {
   const { options, offerings: whole, parts, bundles, report } = await readContents(files, given, onProgress);
   const { offerings, problems, refused, outcomes } = assembleAll(parts, bundles);
+  const gradebooks = Map.groupBy(
+    parts.filter((part) => part.kind === "gradebook"),
+    scopeKey,
+  );
+  const idsIn = (files: Snapshot[]): string[] => files.flatMap(({ students }) => students.map(({ id }) => id));
   return {
     options,
+    rowOrders: new Map([...gradebooks].map(([key, files]) => [key, idsIn(files)])),
     offerings: [...whole, ...offerings].sort((a, b) => compareTerms(a.term, b.term) || compareText(a.course, b.course)),
     report: {
       ...report,

@@ -1,4 +1,5 @@
 import { isEnrolledOn, type Mark, type Offering, type OfferingState } from "../domain/offering.ts";
+import { scopeKey } from "./parts.ts";
 import type { ExportReading, FileReport } from "./reading.ts";
 
 export type OfferingSummary = {
@@ -34,8 +35,8 @@ export type Inspection = Partial<Gradebook> &
   };
 
 /** What `inspect --json` prints. With `full`, each offering has its gradebook, and a lone one has it at the top too. */
-export function inspectionOf({ report, offerings }: ExportReading, { full = false } = {}): Inspection {
-  const gradebooks = full ? offerings.map(gradebookOf) : [];
+export function inspectionOf({ report, offerings, rowOrders }: ExportReading, { full = false } = {}): Inspection {
+  const gradebooks = full ? offerings.map((offering) => gradebookOf(offering, rowOrders)) : [];
   const [file, ...others] = report.files.filter(({ format }) => format !== "options");
   const { ignoredColumns = [], ignoredRows = [] } = file ?? {};
   return {
@@ -59,7 +60,12 @@ function summaryOf({ course, term, state, asOfDay, lengthDays, assessments, enro
   return { course, term: term.name, termStart: term.start, state, asOfDay, lengthDays, counts };
 }
 
-function gradebookOf({ assessments, enrolments }: Offering): Gradebook {
+function gradebookOf(
+  { course, term, assessments, enrolments }: Offering,
+  rowOrders: ExportReading["rowOrders"],
+): Gradebook {
+  const ids = new Set(enrolments.map(({ studentId }) => studentId));
+  const listed = rowOrders.get(scopeKey({ course, term: term.name }))?.filter((id) => ids.has(id));
   const columns = assessments
     .map(({ id, name, max, column }, at) => ({ name: column === undefined ? id : name, max, at, place: column ?? at }))
     .sort((a, b) => a.place - b.place);
@@ -68,7 +74,7 @@ function gradebookOf({ assessments, enrolments }: Offering): Gradebook {
     return Object.fromEntries(columns.map(({ name, at }) => [name, cells.get(at) ?? "missing"]));
   }
   return {
-    students: enrolments.map(({ studentId }) => studentId),
+    students: [...new Set(listed).union(ids)],
     assessments: columns.map(({ name, max }) => ({ name, max })),
     marks: Object.fromEntries(enrolments.map(({ studentId, marks }) => [studentId, cellsOf(marks)])),
   };

@@ -59,5 +59,7 @@ export type ExportReading = {
   options: ExportOptions;
   /** By term start, then course. */
   offerings: Offering[];
+  /** The ids of each offering's gradebooks in the order of their rows, by `scopeKey`. */
+  rowOrders: Map<string, string[]>;
   report: ExportReport & { outcomes: OutcomeMatch[] };
 };

@@ -12,7 +12,7 @@ const DOCUMENT =
 export const NOT_A_TABLE = new Fault("not-a-table", "This is not a table, so it was not read.");
 const FOREIGN_TABLE = new Fault(
   "unknown-table",
-  "Its headings are not those of a gradebook or any other known table, so it was not read. Correct them, or remove the file.",
+  "Its headings are not those of a gradebook or any other known table, so it was not read. Correct them, or name a gradebook's columns with --id and --marks.",
 );
 const UNREADABLE = new Fault(
   "unreadable-table",

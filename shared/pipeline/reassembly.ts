@@ -1,12 +1,11 @@
 /** An offering's current revision, as a function of the entries that are in force. */
 import { assemble } from "../assembly/assemble.ts";
-import { buildBags } from "../bags/bags.ts";
 import { compareText, type Offering, type OfferingName } from "../domain/offering.ts";
 import { scopesOver } from "../ingest/parts.ts";
 import { dataKeys, digest, offeringId } from "../storage/keys.ts";
 import { entryKey, readPart } from "../storage/parts.ts";
 import { CURRENT } from "../storage/records.ts";
-import { readOffering, writeBags, writeOffering } from "../storage/revisions.ts";
+import { writeBags, writeOffering } from "../storage/revisions.ts";
 import type { Store } from "../storage/store.ts";
 import type { AssemblyRecord, PartEntry, Revision } from "../storage/upload-records.ts";
 import { describesClass, type Standing, standingOf } from "./entries.ts";
@@ -72,8 +71,7 @@ async function make(store: Store, entries: Standing[]): Promise<Made> {
   if (revision === null) return made;
 
   if (!(await store.data.head(dataKeys.revision(store.institution, revision.id, "bags.parquet")))) {
-    const stored = revision === made.revision ? offering! : await readOffering(store, revision.id);
-    await writeBags(store, revision.id, buildBags(stored));
+    await writeBags(store, revision.id, revision === made.revision ? offering! : undefined);
   }
   await store.records.revisions.put(revisionId(revision), revision);
   return { ...made, revision };

@@ -1,5 +1,5 @@
 /** An offering and its bags, to and from the files of a revision. */
-import { type Cohort, courseworkOf } from "../bags/bags.ts";
+import { buildBags, type Cohort, courseworkOf } from "../bags/bags.ts";
 import type { Enrolment, Mark, Offering, OfferingOutline, Outcome } from "../domain/offering.ts";
 import { dataKeys, digest } from "./keys.ts";
 import { decodeActivity, decodeMarks, encodeActivity, encodeMarks } from "./marks-and-activity.ts";
@@ -8,7 +8,7 @@ import { decodeParquet, encodeParquet, type RowOf } from "./parquet.ts";
 import type { Store } from "./store.ts";
 import { type MARK, RESULT_TABLES } from "./tables.ts";
 
-const ENROLMENTS = { ...RESULT_TABLES.enrolments, section: "string" } as const;
+const ENROLMENTS = RESULT_TABLES.enrolments;
 const { institution: _institution, course: _course, term: _term, ...PEOPLE } = ENROLMENTS;
 const INSTANCES = { instances: RESULT_TABLES.bags.instances } as const;
 
@@ -34,16 +34,18 @@ export async function writeOffering(store: Store, { enrolments, ...outline }: Of
   return id;
 }
 
-export async function readOffering(store: Store, revision: string): Promise<Offering> {
+export async function readOffering(store: Store, revision: string, { activity = true } = {}): Promise<Offering> {
   const [outline, people, marks] = await Promise.all([
     readOutline(store, revision),
-    readPeople(store, revision),
+    readPeople(store, revision, activity),
     readFile(store, revision, "marks.parquet", decodeMarks),
   ]);
   return { ...outline, enrolments: people.map((person, i) => Object.assign(person, { marks: marks[i] ?? [] })) };
 }
 
-export async function writeBags(store: Store, revision: string, cohort: Cohort): Promise<void> {
+/** Writes a stored revision's bags. They hold no activity, so that is not read. */
+export async function writeBags(store: Store, revision: string, inHand?: Offering): Promise<void> {
+  const cohort = buildBags(inHand ?? (await readOffering(store, revision, { activity: false })));
   const rows = cohort.bags.map((bag) => ({
     institution: store.institution,
     course: cohort.course,
@@ -84,10 +86,10 @@ function readFile<Value>(
 }
 
 /** Every file of a revision has its students in the same order. */
-async function readPeople(store: Store, revision: string): Promise<Person[]> {
+async function readPeople(store: Store, revision: string, withActivity = true): Promise<Person[]> {
   const [enrolments, activities] = await Promise.all([
     readFile(store, revision, "enrolments.parquet", (bytes) => decodeParquet(PEOPLE, bytes)),
-    readFile(store, revision, "activity.parquet", decodeActivity),
+    withActivity ? readFile(store, revision, "activity.parquet", decodeActivity) : [],
   ]);
   return enrolments.map((row, i) => {
     const { gender, age, disability, deprivation, region } = row;

@@ -43,6 +43,7 @@ test("a calendar, schedule, roster and activity fill in what a gradebook lacks",
 });
 
 test.each([
+  "id,age,Quiz 1,Essay\na1,19,,\na2,20,,\n",
   "id,gender,Algebra,Geometry\na1,F,4,5\na2,M,6,7\n",
   "id,course,term,Essay,Grade\na1,bio,Fall 2027,14,B\na2,bio,Fall 2027,16,A\n",
   "id,course,term,assessment,date,grade\na1,bio,Fall 2027,Essay,2026-10-01,14\na2,bio,Fall 2027,Essay,2026-10-01,9\n",

@@ -12,7 +12,7 @@ const samples = names
     const stem = expected.replace(".expected.json", "");
     const { students, assessments, marks } = JSON.parse(readFileSync(sample(expected), "utf8"));
     const name = names.find((other) => other.replace(/\.(?:csv|xls|zip)$/, "") === stem);
-    return { name, expected: { students: students.toSorted(), assessments, marks } };
+    return { name, expected: { students, assessments, marks } };
   });
 
 const cellsOf = ({ students, assessments, marks }: { students?; assessments?; marks? }) => ({
@@ -50,7 +50,7 @@ test.each(samples.filter(({ name }) => !name.startsWith("oulad")))(
     const scores = await pipeline.scores();
     expect(upload.state).toBe("done");
     expect(scores.map(({ student_id }) => student_id).sort()).toEqual(
-      expected.students.filter((id) => id !== GONE[name]),
+      expected.students.filter((id) => id !== GONE[name]).sort(),
     );
     expect(scores.every(({ risk, calibrated }) => risk > 0 && risk < 1 && !calibrated)).toBe(true);
   },

@@ -28,6 +28,7 @@ const UNPLACED_OUTCOMES = new Fault(
   "missing-column",
   "Outcomes need a course and a term. Add those columns, or give them under files in earlymark.json.",
 );
+const NO_ROWS = new Fault("no-rows", "This table has headings and no rows. Export it again, or remove it.");
 const TOO_MANY_OFFERINGS = new Fault("limit", `A file may name at most ${LIMITS.offerings} offerings.`);
 const REVERSED_TERM = new Fault("reversed-term", "A term must end after it starts.");
 const TWO_RESULTS = new Fault(
@@ -72,6 +73,7 @@ export async function readSide(table: SideTable, context: SideContext): Promise<
       else if (fault) own.error(fault, { file, row }, [name]);
     },
   });
+  if (rows === 0) own.error(NO_ROWS, { file });
   if (groups.size > LIMITS.offerings) own.error(TOO_MANY_OFFERINGS, { file });
   problems.include(own, (column) => ownHeadings.get(column as Field) ?? column);
   const sound = [...groups.values()].filter(({ name }) => !own.refuses(name));

@@ -1,5 +1,6 @@
 /** The files that go beside gradebooks, known by their headings. */
 import { idRank, isEmailKey, isIdHeading, keyOf } from "../gradebooks/headings.ts";
+import { senseOf } from "../gradebooks/plain/vocabulary.ts";
 import type { FileOptions, SIDE_FILES } from "../options.ts";
 import type { HeadedTable } from "../table/records.ts";
 import type { Table } from "../table/rows.ts";
@@ -136,6 +137,7 @@ function isPlainly({ kind, headings, headerRow, head, ownHeadings, file }: SideT
   const holdsMarks = (key: string, at: number): boolean => {
     if (headings[at] !== UNREAD || BOOKKEEPING.test(key) || isIdHeading(key)) return false;
     if (fields.some((field) => columnOf(field, [key], {}) === 0) && key !== "final") return false;
+    if (senseOf(head[headerRow - 1]![at]!) === "work") return true;
     const cells = head.slice(headerRow).flatMap((row) => row[at]?.trim() || []);
     return 2 * cells.filter((cell) => MARK.test(cell)).length > cells.length;
   };
