@@ -8,6 +8,7 @@ import { type Bundle, classesOf, needsEarlier } from "./bundles.ts";
 import { columnNamed } from "./gradebooks/choices.ts";
 import { headerOf } from "./gradebooks/grid.ts";
 import { readRoster } from "./gradebooks/oneroster/roster.ts";
+import { unreadHeadings } from "./gradebooks/oneroster/tables.ts";
 import { readGradebook } from "./gradebooks/read.ts";
 import { type Namer, namerFor } from "./naming.ts";
 import type { ExportOptions, FileOptions } from "./options.ts";
@@ -175,7 +176,8 @@ async function readBundles(tables: Table[], desk: Desk): Promise<Bundle[]> {
     const own = new Problems();
     const roster = await readRoster(alike, own);
     desk.problems.include(own);
-    for (const { file } of alike) note(desk, file, { format: "OneRoster", rows: 0 });
+    for (const table of alike)
+      note(desk, table.file, { format: "OneRoster", rows: 0, ignoredColumns: unreadHeadings(table) });
     const receivedAt = latestOf(alike.map(({ file }) => file.receivedAt!));
     const file = posix.join(folder, "manifest.csv");
     if (roster !== null)

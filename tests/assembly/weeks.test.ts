@@ -134,7 +134,7 @@ test("the order of parts changes nothing, and nor does a repeat", async () => {
   const expected = assemble(parts);
   const orders = fc.shuffledSubarray(parts, { minLength: parts.length });
 
-  fc.assert(
+  await fc.assert(
     fc.property(orders, fc.subarray(parts), (order, repeats) => {
       expect(assemble(order)).toEqual(expected);
       expect(assemble([...repeats, ...order]).made).toEqual(expected.made);
