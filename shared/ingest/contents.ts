@@ -92,7 +92,6 @@ export async function readContents(
     { ...options, termStarts: Object.fromEntries(starts) },
     {
       problems,
-      scratch: scratch.path,
       onStart: (file) => onProgress(`Reading ${file}`),
       onRead: (file, rows) => Object.assign(reports.get(file)!, { rows }),
     },

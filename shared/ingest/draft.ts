@@ -20,11 +20,14 @@ export function sharedMarks(): (assessment: number, score: number | null, day: n
   };
 }
 
-/** Adds to a day's clicks, keeping days in order. Clicks mostly come in order, so the search starts from the end. */
 export function addClicks(enrolment: Enrolment, day: number, clicks: number): void {
-  if (clicks === 0) return;
   enrolment.activity ??= noClicks();
-  const { days, clicks: totals } = enrolment.activity;
+  addDay(enrolment.activity, day, clicks);
+}
+
+/** Adds to a day's clicks, keeping days in order. Clicks mostly come in order, so the search starts from the end. */
+export function addDay({ days, clicks: totals }: Activity, day: number, clicks: number): void {
+  if (clicks === 0) return;
   let at = days.length;
   while (at > 0 && days[at - 1]! > day) at--;
   if (at > 0 && days[at - 1] === day) totals[at - 1]! += clicks;

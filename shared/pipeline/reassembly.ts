@@ -1,5 +1,6 @@
 /** An offering's current revision, as a function of the entries that are in force. */
 import { assemble } from "../assembly/assemble.ts";
+import { buildBags } from "../bags/bags.ts";
 import { compareText, type Offering, type OfferingName } from "../domain/offering.ts";
 import { scopesOver } from "../ingest/parts.ts";
 import { dataKeys, digest, offeringId } from "../storage/keys.ts";
@@ -71,7 +72,7 @@ async function make(store: Store, entries: Standing[]): Promise<Made> {
   if (revision === null) return made;
 
   if (!(await store.data.head(dataKeys.revision(store.institution, revision.id, "bags.parquet")))) {
-    await writeBags(store, revision.id, revision === made.revision ? offering! : undefined);
+    await writeBags(store, revision.id, revision === made.revision ? buildBags(offering!) : undefined);
   }
   await store.records.revisions.put(revisionId(revision), revision);
   return { ...made, revision };

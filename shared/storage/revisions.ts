@@ -44,8 +44,8 @@ export async function readOffering(store: Store, revision: string, { activity = 
 }
 
 /** Writes a stored revision's bags. They hold no activity, so that is not read. */
-export async function writeBags(store: Store, revision: string, inHand?: Offering): Promise<void> {
-  const cohort = buildBags(inHand ?? (await readOffering(store, revision, { activity: false })));
+export async function writeBags(store: Store, revision: string, inHand?: Cohort): Promise<void> {
+  const cohort = inHand ?? buildBags(await readOffering(store, revision, { activity: false }));
   const rows = cohort.bags.map((bag) => ({
     institution: store.institution,
     course: cohort.course,

@@ -75,6 +75,50 @@ describe("the same offering comes from", () => {
   });
 });
 
+test("the quick way through a click table agrees with the table layer, which a title above the header calls in", async () => {
+  const ODD = fc.constantFrom("", "?", "-", "-0", "1.5", "4.00", "1e2", " 3", "9999", "1000000", '1"2', "é", "3,4");
+  const cell = (...usual) => fc.oneof({ arbitrary: fc.constantFrom(...usual), weight: 25 }, ODD);
+  const cells = fc.tuple(
+    cell("ZZZ", "zzz"),
+    cell("2014J"),
+    cell("9100001", "9100002"),
+    cell("7"),
+    cell("-3", "0", "12", "5.0"),
+    cell("0", "1", "38"),
+  );
+  const row = fc
+    .tuple(cells, fc.boolean())
+    .map(([own, quoted]) => own.map((text) => (quoted ? `"${text}"` : text)).join(","));
+  const header = "code_module,code_presentation,id_student,id_site,date,sum_click";
+
+  const agree = async (rows, end, tail) => {
+    const table = [header, ...rows].join(end) + tail;
+    const [quick, slow] = await Promise.all(
+      ["", `Clicks${end}`].map((title) => read({ ...withoutClicks, "studentVle.csv": title + table })),
+    );
+    expect([quick.offerings, quick.report.files, rulesIn(quick.report)]).toEqual([
+      slow.offerings,
+      slow.report.files,
+      rulesIn(slow.report),
+    ]);
+  };
+  const ends = fc.constantFrom("\n", "\r\n", "\r");
+  await fc.assert(
+    fc.asyncProperty(fc.array(row, { minLength: 1, maxLength: 5 }), ends, fc.constantFrom("", "\n\n"), agree),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
+test("a click table of several megabytes loses no row where its chunks meet", async () => {
+  const rows = Array.from({ length: 90_000 }, (_, at) => `ZZZ,2014J,910000${1 + (at % 3)},${at},${200 - (at % 7)},2\n`);
+  const header = original["studentVle.csv"].split("\n")[0];
+
+  const { offerings } = await read({ ...withoutClicks, "studentVle.csv": `${header}\n${rows.join("")}` });
+
+  const { days, clicks } = offerings[0].enrolments[0].activity;
+  expect([days, clicks.reduce((sum, each) => sum + each)]).toEqual([[194, 195, 196, 197, 198, 199, 200], 60_000]);
+});
+
 describe("a fault", () => {
   test.each([
     ["studentAssessment.csv", '"0","82"', '"0","820"', 2, "score", "out-of-range"],

@@ -1,114 +1,145 @@
-import { availableParallelism } from "node:os";
-import { join } from "node:path";
-import {
-  type DuckDBConnection,
-  type DuckDBDoubleVector,
-  DuckDBInstance,
-  type DuckDBListVector,
-} from "@duckdb/node-api";
-import { addClicks } from "../draft.ts";
+/**
+ * The quick way through a click table, which is a hundred times the size of the others. Its cells are short codes and
+ * whole numbers, so they are summed straight from the bytes, in a third of the time that DuckDB takes. It gives up at
+ * anything else: the table layer then reads the file more slowly, and can name the row.
+ */
+import { open } from "node:fs/promises";
+import type { Activity, Enrolment } from "../../domain/offering.ts";
+import { addClicks, addDay } from "../draft.ts";
 import { LIMITS } from "../limits.ts";
 import { Fault } from "../problems.ts";
 import { cellReader } from "../table/records.ts";
 import type { Register } from "./register.ts";
-import { type OuladTable, TABLES } from "./tables.ts";
+import { MOST_CLICKS, type OuladTable, TABLES } from "./tables.ts";
 
-/** Past this DuckDB spills to disk. Each thread needs its own share, so their number is held down too. */
-const MEMORY_LIMIT = "400MB";
-const THREADS = Math.min(4, availableParallelism());
+const CHUNK_BYTES = 2 ** 20;
+const LF = 0x0a;
+const CR = 0x0d;
+const QUOTE = 0x22;
+const MINUS = 0x2d;
+const POINT = 0x2e;
+const ZERO = 0x30;
+const DELETE = 0x7f;
 
-/** A day and its clicks travel as one number, which sorts by day. */
-const DAY_UNIT = 2 ** 32;
+const KEYS = ["code_module", "code_presentation", "id_student"] as const;
 
-/** One student's rows, as the table spells their codes. */
-type StudentClicks = { keys: string[]; rows: number; days: number[]; clicks: number[] };
+/** `students` is keyed by the three key cells as the file spells them, with their quotation marks and separators. */
+type Sums = { rows: number; students: Map<string, Activity> };
 
-/** Null if anything in the table is unusual or wrong. The table layer reads it more slowly, and can name the row. */
-export type Summed = StudentClicks[] | null;
+/** Positions of columns, and the separator's byte. */
+type Layout = { width: number; firstKey: number; date: number; clicks: number; separator: number };
 
-export async function sumClicks(tables: OuladTable[], scratch: string): Promise<Summed[]> {
-  const instance = await DuckDBInstance.create(":memory:", {
-    autoinstall_known_extensions: "false",
-    autoload_known_extensions: "false",
-    memory_limit: MEMORY_LIMIT,
-    threads: String(THREADS),
-    preserve_insertion_order: "false",
-    temp_directory: join(scratch, "duckdb"),
-  });
-  const connection = await instance.connect();
-  try {
-    const sums: Summed[] = [];
-    for (const table of tables) sums.push(await sumTable(connection, table));
-    return sums;
-  } finally {
-    connection.closeSync();
-    instance.closeSync();
+/** Adds a table's clicks to its enrolments and returns its row count. If it gives up, adds nothing and returns null. */
+export async function addPlainClicks(table: OuladTable, register: Register): Promise<number | null> {
+  const layout = layoutOf(table);
+  const sums = layout && (await sumFile(table.file.path, layout));
+  if (sums === null) return null;
+
+  const readers = KEYS.map((key) => cellReader(TABLES.studentVle[key]));
+  const found: [Enrolment, Activity][] = [];
+  for (const [cells, activity] of sums.students) {
+    const keys = cells.split(table.separator).map((cell, at) => readers[at]!(cell.replaceAll('"', "")));
+    if (keys.some((key) => key instanceof Fault)) return null;
+    const [code_module, code_presentation, studentId] = keys as [string, string, string];
+    const enrolment = register.find({ code_module, code_presentation })?.enrolments.get(studentId);
+    if (enrolment === undefined) return null;
+    found.push([enrolment, activity]);
+  }
+  for (const [enrolment, activity] of found) {
+    if (enrolment.activity === null) enrolment.activity = activity;
+    else for (const [at, day] of activity.days.entries()) addClicks(enrolment, day, activity.clicks[at]!);
+  }
+  return sums.rows;
+}
+
+function layoutOf({ sheet, headerRow, headings, separator }: OuladTable): Layout | null {
+  const firstKey = headings.indexOf(KEYS[0]);
+  const isPlain =
+    sheet === null &&
+    headerRow === 1 &&
+    separator.length === 1 &&
+    headings.length <= LIMITS.columns &&
+    new Set(headings).size === headings.length &&
+    KEYS.every((key, at) => headings[firstKey + at] === key);
+  const [date, clicks] = [headings.indexOf("date"), headings.indexOf("sum_click")];
+  return isPlain ? { width: headings.length, firstKey, date, clicks, separator: separator.charCodeAt(0) } : null;
+}
+
+async function sumFile(path: string, layout: Layout): Promise<Sums | null> {
+  await using file = await open(path);
+  const sums: Sums = { rows: 0, students: new Map() };
+  const bytes = Buffer.alloc(CHUNK_BYTES + 1);
+  for (let position = 0; ; ) {
+    let { bytesRead } = await file.read(bytes, 0, CHUNK_BYTES, position);
+    const isLast = bytesRead < CHUNK_BYTES;
+    if (isLast) bytes[bytesRead++] = LF;
+    const start = position === 0 ? bytes.indexOf(LF) + 1 : 0;
+    const end = bytes.lastIndexOf(LF, bytesRead - 1) + 1;
+    // What looks like the header would hold rows too, if their lines ended in CR alone.
+    if (bytes.subarray(0, Math.max(0, start - 2)).includes(CR)) return null;
+    if (end === 0 || !sumRows(bytes, start, end, layout, sums)) return null;
+    if (isLast) return sums;
+    position += end;
   }
 }
 
-async function sumTable(connection: DuckDBConnection, table: OuladTable): Promise<Summed> {
-  if (table.sheet !== null || table.headerRow > 1 || table.headings.length > LIMITS.columns) return null;
-  // DuckDB takes a path as a pattern.
-  const path = table.file.path.replace(/[*?[]/g, "[$&]");
-  const result = await connection.run(dailyTotals(table), { path, separator: table.separator }).catch(() => null);
-  if (result === null) return null;
+/** The rows from `start` to `end`, which follows a line feed. False at the first byte that is out of the ordinary. */
+function sumRows(bytes: Buffer, start: number, end: number, layout: Layout, sums: Sums): boolean {
+  const { width, firstKey, date, clicks, separator } = layout;
+  const lastKey = firstKey + KEYS.length - 1;
+  let activity: Activity | undefined;
+  let knownFrom = 0;
+  let knownTo = 0;
 
-  const students: StudentClicks[] = [];
-  for (const chunk of await result.fetchAllChunks()) {
-    const lists = chunk.getColumnVector(4) as DuckDBListVector;
-    for (let at = 0; at < chunk.rowCount; at++) {
-      const list = lists.getItemVector(at) as DuckDBDoubleVector;
-      const days: number[] = new Array(list.itemCount);
-      const clicks: number[] = new Array(list.itemCount);
-      for (let item = 0; item < days.length; item++) {
-        const packed = list.getItem(item)!;
-        days[item] = Math.floor(packed / DAY_UNIT) | 0;
-        clicks[item] = packed | 0;
-      }
-      const keys = [0, 1, 2].map((column) => String(chunk.getColumnVector(column).getItem(at) ?? ""));
-      students.push({ keys, rows: Number(chunk.getColumnVector(3).getItem(at)), days, clicks });
+  for (let at = start; at < end; ) {
+    if (bytes[at] === LF || bytes[at] === CR) {
+      at++;
+      continue;
     }
+    let keyFrom = 0;
+    let keyTo = 0;
+    let day = 0;
+    let count = 0;
+    for (let column = 0; column < width; column++) {
+      if (column === firstKey) keyFrom = at;
+      const isQuoted = bytes[at] === QUOTE;
+      if (isQuoted) at++;
+      if (column === date || column === clicks) {
+        const isNegative = column === date && bytes[at] === MINUS;
+        if (isNegative) at++;
+        const from = at;
+        let value = 0;
+        for (let digit = bytes[at]! - ZERO; digit >= 0 && digit <= 9; digit = bytes[++at]! - ZERO)
+          value = value * 10 + digit;
+        if (at === from || value > (column === date ? LIMITS.days : MOST_CLICKS)) return false;
+        // pandas writes whole numbers as 4.0.
+        if (bytes[at] === POINT && bytes[at + 1] === ZERO) at += 2;
+        if (column === clicks) count = value;
+        else day = isNegative ? 0 - value : value;
+      } else {
+        for (let byte = bytes[at]!; byte > QUOTE && byte < DELETE && byte !== separator; ) byte = bytes[++at]!;
+      }
+      if (isQuoted && bytes[at++] !== QUOTE) return false;
+      if (column === lastKey) keyTo = at;
+      if (column === width - 1 && bytes[at] === CR) at++;
+      if (bytes[at++] !== (column === width - 1 ? LF : separator)) return false;
+    }
+
+    // A student's rows mostly come in runs, and comparing bytes is far cheaper than making a string.
+    let same = keyTo - keyFrom === knownTo - knownFrom ? keyTo - keyFrom : -1;
+    while (same > 0 && bytes[keyFrom + same - 1] === bytes[knownFrom + same - 1]) same--;
+    if (same !== 0) {
+      const key = bytes.toString("latin1", keyFrom, keyTo);
+      activity = sums.students.get(key);
+      if (activity === undefined) {
+        activity = { days: [], clicks: [] };
+        sums.students.set(key, activity);
+      }
+      knownFrom = keyFrom;
+      knownTo = keyTo;
+    }
+    addDay(activity!, day, count);
+    sums.rows++;
   }
-  return students;
-}
-
-/** Gives the sums to their enrolments and returns the table's row count. If one has none, adds nothing and returns null. */
-export function addSums(students: StudentClicks[], register: Register): number | null {
-  const { code_module, code_presentation, id_student } = TABLES.studentVle;
-  const readers = [code_module, code_presentation, id_student].map((column) => cellReader(column));
-  const enrolments = students.map(({ keys }) => {
-    const read = readers.map((reader, column) => reader(keys[column]!));
-    if (read.some((key) => key instanceof Fault)) return undefined;
-    const [code_module, code_presentation, studentId] = read as [string, string, string];
-    return register.find({ code_module, code_presentation })?.enrolments.get(studentId);
-  });
-  if (enrolments.includes(undefined)) return null;
-
-  for (const [at, { days, clicks }] of students.entries()) {
-    const enrolment = enrolments[at]!;
-    const isTidy = days.every((day, item) => clicks[item]! > 0 && day !== days[item - 1]);
-    if (isTidy && enrolment.activity === null) enrolment.activity = { days, clicks };
-    else for (const [item, day] of days.entries()) addClicks(enrolment, day, clicks[item]!);
-  }
-  return students.reduce((sum, { rows }) => sum + rows, 0);
-}
-
-/** Cells are read as text and matched first, because DuckDB's own cast would round 1.5 and take 0x10. */
-function dailyTotals({ headings }: OuladTable): string {
-  const names = headings.map((heading, at) => (Object.hasOwn(TABLES.studentVle, heading) ? heading : `unused_${at}`));
-  return `
-    WITH daily AS (
-      SELECT code_module, code_presentation, id_student, date, count(*) AS n, sum(
-        CASE WHEN strlen(sum_click) = 1 OR regexp_full_match(sum_click, '\\d{1,6}(\\.0)?')
-        THEN sum_click::INTEGER ELSE error('unusual count') END
-      )::INTEGER AS clicks
-      FROM read_csv($path, delim = $separator, quote = '"', escape = '"', header = true, auto_detect = false,
-        compression = 'none', hive_partitioning = false, columns = {${names.map((name) => `${name}: 'VARCHAR'`)}})
-      GROUP BY ALL
-    )
-    SELECT code_module, code_presentation, id_student, sum(n)::BIGINT, list_sort(list(
-      CASE WHEN regexp_full_match(date, '-?\\d{1,3}(\\.0)?') THEN date::INTEGER ELSE error('unusual day') END
-        * ${DAY_UNIT}::DOUBLE + clicks
-    ))
-    FROM daily GROUP BY ALL`;
+  return true;
 }

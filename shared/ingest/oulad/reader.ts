@@ -4,13 +4,12 @@ import { addClicks, type Draft, settleActivity, sharedMarks } from "../draft.ts"
 import { LIMITS } from "../limits.ts";
 import { conflictOver, Fault, type Problems } from "../problems.ts";
 import { MISSING_VALUE, type RecordOf, readRecords } from "../table/records.ts";
+import { addPlainClicks } from "./clicks.ts";
 import { type Codes, type Entry, Register } from "./register.ts";
 import { type OuladTable, TABLES, type TableName } from "./tables.ts";
 
 export type Context = {
   problems: Problems;
-  /** A folder for work that does not fit in memory. */
-  scratch: string;
   onStart(file: string): void;
   onRead(file: string, rows: number): void;
 };
@@ -35,8 +34,12 @@ const TOO_MANY_ASSESSMENTS = new Fault(
 /** Joins OULAD's tables into offerings. Each table is read once, after those that it refers to. */
 export async function readOulad(tables: OuladTable[], context: Context): Promise<Draft[]> {
   const join = { ...context, tables, register: new Register(context.problems) };
-  const [, addClickTables] = await Promise.all([readSmallTables(join), startOnClicks(join)]);
-  await addClickTables();
+  await readCourses(join);
+  const assessments = await readAssessments(join);
+  await readRegistrations(join, await readStudents(join));
+  await readMarks(join, assessments);
+  await readClicks(join);
+  await eachRow(join, "vle", () => {});
 
   return join.register.entries.map((entry) => {
     const { course, term, lengthDays, assessments } = entry;
@@ -46,14 +49,6 @@ export async function readOulad(tables: OuladTable[], context: Context): Promise
     if (!entry.listed) join.problems.error(UNLISTED, entry.place, enrolments.length > 0 ? [entry] : undefined);
     return { course, term, lengthDays, assessments, enrolments };
   });
-}
-
-async function readSmallTables(join: Join): Promise<void> {
-  await readCourses(join);
-  const assessments = await readAssessments(join);
-  await readRegistrations(join, await readStudents(join));
-  await readMarks(join, assessments);
-  await eachRow(join, "vle", () => {});
 }
 
 async function eachRow<K extends TableName>(
@@ -219,24 +214,16 @@ async function readMarks(join: Join, assessments: AssessmentIndex): Promise<void
   await eachRow(join, "studentAssessment", take, (record) => assessments.get(record.id_assessment)?.entry);
 }
 
-/** DuckDB sums the clicks on threads of its own. The function returned joins them, once the students are known. */
-async function startOnClicks(join: Join): Promise<() => Promise<void>> {
-  const tables = join.tables.filter(({ kind }) => kind === "studentVle");
-  if (tables.length === 0) return async () => {};
-  const { addSums, sumClicks } = await import("./clicks.ts");
-  join.onStart(tables[0]!.file.name);
-  const sums = await sumClicks(tables, join.scratch);
-
-  return async () => {
-    const unusual: OuladTable[] = [];
-    for (const [at, table] of tables.entries()) {
-      const rows = sums[at] ? addSums(sums[at], join.register) : null;
-      if (rows === null) unusual.push(table);
-      else join.onRead(table.file.name, rows);
-    }
-    await eachRow({ ...join, tables: unusual }, "studentVle", (record, file, row) => {
-      const enrolment = join.register.enrolmentOf(join.register.find(record), record.id_student, file, row);
-      if (enrolment !== undefined) addClicks(enrolment, record.date ?? 0, record.sum_click ?? 0);
-    });
-  };
+async function readClicks(join: Join): Promise<void> {
+  const unusual: OuladTable[] = [];
+  for (const table of join.tables.filter(({ kind }) => kind === "studentVle")) {
+    join.onStart(table.file.name);
+    const rows = await addPlainClicks(table, join.register);
+    if (rows === null) unusual.push(table);
+    else join.onRead(table.file.name, rows);
+  }
+  await eachRow({ ...join, tables: unusual }, "studentVle", (record, file, row) => {
+    const enrolment = join.register.enrolmentOf(join.register.find(record), record.id_student, file, row);
+    if (enrolment !== undefined) addClicks(enrolment, record.date ?? 0, record.sum_click ?? 0);
+  });
 }

@@ -9,6 +9,8 @@ import { folded, type Table } from "../table/rows.ts";
 /** Codes such as AAA and 2014J are capitals, however they are typed. */
 const code: Cell<string> = (text) => name(/^(?:[a-z]{3}|\d{4}[a-l])$/i.test(text) ? text.toUpperCase() : text);
 
+export const MOST_CLICKS = 999_999;
+
 const count = (max: number) => number(0, max, { whole: true });
 const outcome = oneOf<Outcome>({ Pass: "pass", Distinction: "distinction", Fail: "fail", Withdrawn: "withdrawn" });
 const education = oneOf({
@@ -51,7 +53,7 @@ export const TABLES = {
     is_banked: optional(flag),
     score: present(percentage),
   },
-  studentVle: { ...enrolment, date: filled(day), sum_click: filled(count(999_999)) },
+  studentVle: { ...enrolment, date: filled(day), sum_click: filled(count(MOST_CLICKS)) },
   vle: { ...offering, id_site: key(id), activity_type: optional(name) },
 } satisfies Record<string, Columns>;
 
