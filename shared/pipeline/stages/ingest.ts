@@ -111,7 +111,11 @@ async function readUpload(upload: Upload, listing: Listing, context: Context): P
   };
 }
 
-async function fetchContents(upload: Upload, files: UploadedFile[], { store, progress }: Context): Promise<Contents> {
+export async function fetchContents(
+  upload: Upload,
+  files: UploadedFile[],
+  { store, progress }: Pick<Context, "store" | "progress">,
+): Promise<Contents> {
   await using scratch = await mkdtempDisposable(join(tmpdir(), "earlymark-"));
   const folder = upload.announced ? "" : termNamedBy(upload.name);
   const local = await pLimit(TRANSFERS_AT_ONCE).map(files, async (file) => ({
