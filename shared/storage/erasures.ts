@@ -4,8 +4,8 @@ import { pseudonymsOf } from "./pseudonyms.ts";
 import { CURRENT } from "./records.ts";
 import type { Store } from "./store.ts";
 
-/** `found` is whether any stored data held them. */
-export type Erased = { pseudonym: string; at: string; found: boolean };
+/** `found` is whether any stored data held them, and `swept` whether a whole sweep has looked for them. */
+export type Erased = { pseudonym: string; at: string; found: boolean; swept: boolean };
 
 export type Sweeps = {
   /** Raised by each erasure. */
@@ -15,11 +15,13 @@ export type Sweeps = {
   requested: number;
   /** The two counts as they stood when the last complete sweep began. */
   swept: { epoch: number; requested: number };
+  /** The message that is sweeping. Its retries keep the lease, so the lease needs no expiry. */
+  lease: string | null;
 };
 
 export type IsErased = (studentId: string) => boolean;
 
-const NO_SWEEPS: Sweeps = { epoch: 0, erasedAt: 0, requested: 0, swept: { epoch: 0, requested: 0 } };
+const NO_SWEEPS: Sweeps = { epoch: 0, erasedAt: 0, requested: 0, swept: { epoch: 0, requested: 0 }, lease: null };
 
 export function erasedOf({ table, institution }: Store): Collection<Erased> {
   return collection(table, `${institution}#erased`);
@@ -38,7 +40,9 @@ export function isSweepDue({ requested, swept }: Sweeps): boolean {
 }
 
 /** Null where nobody has been erased. `met` gathers the pseudonyms of those that it is asked about. */
-export async function readErased(store: Store): Promise<{ isErased: IsErased; met: Set<string> } | null> {
+export async function readErased(
+  store: Store,
+): Promise<{ isErased: IsErased; all: Set<string>; met: Set<string> } | null> {
   const erased = new Set((await erasedOf(store).list()).map(({ pseudonym }) => pseudonym));
   if (erased.size === 0) return null;
   const pseudonymOf = await pseudonymsOf(store);
@@ -48,7 +52,7 @@ export async function readErased(store: Store): Promise<{ isErased: IsErased; me
     if (erased.has(pseudonym)) met.add(pseudonym);
     return erased.has(pseudonym);
   }
-  return { isErased, met };
+  return { isErased, all: erased, met };
 }
 
 function sweepsOf({ table, institution }: Store): Collection<Sweeps> {

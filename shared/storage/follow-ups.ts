@@ -45,7 +45,7 @@ export async function purgeFollowUps(store: Store, pseudonym: string): Promise<v
   await store.results.purge(keyOf(store, pseudonym));
 }
 
-async function projectFollowUps(store: Store, pseudonym: string): Promise<void> {
+export async function projectFollowUps(store: Store, pseudonym: string): Promise<void> {
   const key = keyOf(store, pseudonym);
   for (let written = false; !written; ) {
     const seen = await store.results.head(key);

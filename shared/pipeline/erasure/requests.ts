@@ -11,15 +11,18 @@ const MESSAGE_LIFETIME_MS = 14 * 86_400_000;
 
 export async function requestErasure(store: Store, studentId: string): Promise<void> {
   const pseudonym = (await pseudonymsOf(store))(studentId);
-  await erasedOf(store).update(pseudonym, (held) => held ?? { pseudonym, at: new Date().toISOString(), found: false });
+  await erasedOf(store).update(
+    pseudonym,
+    (held) => held ?? { pseudonym, at: new Date().toISOString(), found: false, swept: false },
+  );
   await requestSweep(store, ({ epoch }) => ({ epoch: epoch + 1, erasedAt: Date.now() }));
 }
 
 export async function readErasure(store: Store, studentId: string): Promise<Erasure> {
   const sweeps = await readSweeps(store);
-  const isPending = isSweepDue(sweeps);
   const erased = await erasedOf(store).get((await pseudonymsOf(store))(studentId));
   if (erased === undefined) return { state: "none", found: false };
+  const isPending = !erased.swept || isSweepDue(sweeps);
   const failures = isPending ? await store.records.failures.list({ prefix: "erase#" }) : [];
   const hasFailed = failures.some(({ deadLettered, at }) => deadLettered && Date.parse(at) >= sweeps.erasedAt);
   return { state: hasFailed ? "failed" : isPending ? "pending" : "done", found: erased.found };

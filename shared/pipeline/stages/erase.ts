@@ -16,26 +16,37 @@ import { type Context, emit, type Stage } from "../stage.ts";
 export const erase: Stage<"erase"> = {
   name: "erase",
   async handle({ institution }, context) {
-    const { store } = context;
-    const begun = await readSweeps(store);
-    if (isSweepDue(begun)) {
+    const { store, messageId } = context;
+    // Two sweeps at once would remove each other's files, and one could copy a student whom the other has erased.
+    const begun = await changeSweeps(store, (sweeps) =>
+      isSweepDue(sweeps) ? { lease: sweeps.lease ?? messageId } : {},
+    );
+    if (begun.lease === messageId) {
       await sweep(context);
-      await changeSweeps(store, ({ swept }) => ({
-        swept: { epoch: Math.max(swept.epoch, begun.epoch), requested: Math.max(swept.requested, begun.requested) },
-      }));
+      const swept = { epoch: begun.epoch, requested: begun.requested };
+      const ended = await changeSweeps(store, () => ({ swept, lease: null }));
+      if (isSweepDue(ended)) await emit(store, [{ type: "erasure-due", detail: { institution } }]);
     }
     await emit(store, [{ type: "students-erased", detail: { institution } }]);
+  },
+
+  async giveUp(_detail, { store, messageId }) {
+    await changeSweeps(store, ({ lease }) => (lease === messageId ? { lease: null } : {}));
   },
 };
 
 async function sweep({ store, progress }: Context): Promise<void> {
   const erased = await readErased(store);
   if (erased === null) return;
-  const { isErased, met } = erased;
+  const { isErased, all, met } = erased;
+  const note = async (pseudonyms: Set<string>, fact: "found" | "swept"): Promise<void> => {
+    // One who has been allowed back meanwhile stays so.
+    for (const each of pseudonyms) await erasedOf(store).update(each, (held) => held! && { ...held, [fact]: true });
+  };
 
   progress("Erasing from gradebooks and enrolments");
   const replacements = await writeReplacements(store, isErased);
-  for (const pseudonym of met) await erasedOf(store).update(pseudonym, (held) => held! && { ...held, found: true });
+  await note(met, "found");
   await adoptReplacements(store, replacements);
 
   progress("Erasing from scores and reports");
@@ -43,7 +54,7 @@ async function sweep({ store, progress }: Context): Promise<void> {
   for (const id of replacements.parts.keys()) await store.data.purge(prefixOf(store, "part", id));
   for (const id of replacements.revisions.keys()) await store.data.purge(prefixOf(store, "revision", id));
   await eraseFromStudies(store, isErased);
-  for (const { pseudonym } of await erasedOf(store).list()) {
+  for (const pseudonym of all) {
     await removeStudentRows(store, pseudonym);
     await purgeFollowUps(store, pseudonym);
   }
@@ -57,4 +68,5 @@ async function sweep({ store, progress }: Context): Promise<void> {
   }
   for (const bucket of [store.uploads, store.data, store.results])
     await bucket.purge(`${store.institution}/`, { keepCurrent: true });
+  await note(all, "swept");
 }
