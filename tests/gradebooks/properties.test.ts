@@ -124,11 +124,11 @@ describe("a damaged file", () => {
 });
 
 describe("dates", () => {
-  it("read back from each usual spelling", () => {
+  it("read back from each usual spelling", async () => {
     const days = fc.date({ min: new Date("2001-01-01"), max: new Date("2060-01-01"), noInvalidDate: true });
     const locales = fc.constantFrom("en-US", "en-GB", "de-DE", "es-ES", "fr-FR", "ja-JP");
     const styles = fc.constantFrom("short", "medium", "long");
-    fc.assert(
+    await fc.assert(
       fc.property(days, locales, styles, (day, locale, dateStyle) => {
         fc.pre(locale !== "ja-JP" || dateStyle !== "long");
         const { format } = new Intl.DateTimeFormat(locale, { dateStyle, timeZone: "UTC" });
