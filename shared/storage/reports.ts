@@ -110,7 +110,7 @@ export async function publishReport(
 export async function checkRevisions({ data, institution }: Store, revisions: string[]): Promise<void> {
   for (const revision of revisions) {
     if (await data.head(dataKeys.revision(institution, revision, "offering.json"))) continue;
-    throw new InputError("A student was erased from the data while the study ran. Ask for it again.");
+    throw new InputError("Data that the study reads was erased or replaced while it ran. Ask for it again.");
   }
 }
 

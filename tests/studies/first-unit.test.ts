@@ -149,6 +149,7 @@ describe.skipIf(!hasDatasets)("on the Portuguese schools' first-period marks", (
     const source = await sourceAt([dataset("student-mat.csv")], { marks: ["G1"], max: 20, final: "G3", passMark: 10 });
     const row = rowOf(await study("first-unit", source, { priors }), learner);
     expect(row.n).toBe(395);
+    expect(Math.floor(row.cut_off)).toBe(priors === "equal" ? 10 : 9);
     expect(row.accuracy).toBeCloseTo(accuracy, 4);
   });
 });

@@ -35,8 +35,8 @@ describe.each(oracle.clusters)("k-means with k = $k", ({ points, k, labels, iner
   });
 });
 
-it("k-means puts every point with its nearest centre, and makes no more clusters than there are distinct points", () => {
-  fc.assert(
+it("k-means puts every point with its nearest centre, and makes no more clusters than there are distinct points", async () => {
+  await fc.assert(
     fc.property(smallPoints, fc.integer({ min: 1, max: 6 }), (rows, k) => {
       const fit = kMeans(pointsOf(rows), { k, starts: 2 }, createRandom(3));
       const centres = rowsOf(fit.centres);
@@ -84,8 +84,8 @@ describe("nearest neighbours", () => {
     expect(neighbourAgreement(pointsOf(points), [labels])[0]).toBeCloseTo(agreement, 12);
   });
 
-  it("share the vote when equally near", () => {
-    fc.assert(
+  it("share the vote when equally near", async () => {
+    await fc.assert(
       fc.property(smallPoints, (rows) => {
         const labels = rows.map((_, row) => row % 3);
         const shares = rows.map((point, row) => {

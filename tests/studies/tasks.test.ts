@@ -48,9 +48,9 @@ it("reuses no result once a mark or a setting has changed", async () => {
   expect(new Set(keys).size).toBe(3);
 });
 
-it("shares every task out once, evenly", () => {
+it("shares every task out once, evenly", async () => {
   const costs = fc.array(fc.integer({ min: 0, max: 50 }), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(costs, fc.integer({ min: 1, max: 16 }), (all, parts) => {
       const tasks = all.map((cost, key) => ({ key, task: { cost } }));
       const shares = Array.from({ length: parts }, (_, part) => shareOf({ tasks }, part, parts).tasks);

@@ -7,6 +7,10 @@ import type { CohortDetails } from "./study.ts";
 /** The view of the three-dimensional map: turned about the vertical axis, then tipped towards the reader. */
 const [TURN, TIP] = [0.6, 0.4];
 
+/** Students with the same marks are fanned out round their point, or the last drawn would hide the rest. */
+const SPREAD = 0.007;
+const GOLDEN_ANGLE = 2.4;
+
 const cohortLegend = (cohorts: CohortDetails[]) => ({ domain: cohorts.map(({ name }) => name), legend: true });
 
 export function classesChart(
@@ -64,12 +68,14 @@ export function mapsChart(
   const dots = cohorts.flatMap((cohort) => {
     const places = cohort[method].map.map(projected);
     const [x, y] = [0, 1].map((axis) => fitted(places.map((place) => place[axis]!))) as [number[], number[]];
-    return places.map((_, at) => ({
-      name: cohort.name,
-      x: x[at],
-      y: y[at],
-      group: classes[cohort.tsne.labels[scheme]![at]!],
-    }));
+    const seen = new Map<string, number>();
+    return places.map((place, at) => {
+      const earlier = seen.get(String(place)) ?? 0;
+      seen.set(String(place), earlier + 1);
+      const [radius, angle] = [SPREAD * Math.sqrt(earlier), GOLDEN_ANGLE * earlier];
+      const group = classes[cohort.tsne.labels[scheme]![at]!];
+      return { name: cohort.name, x: x[at]! + radius * Math.cos(angle), y: y[at]! + radius * Math.sin(angle), group };
+    });
   });
   return chart({
     height: 380,

@@ -53,7 +53,7 @@ export function cohortsReport({ finding, results, details }: CohortsFindings): s
         title: "Autoencoder maps",
         body: [
           paragraph(
-            `A network squeezes each student's marks into two numbers without seeing their result, so colours that separate were there in the coursework. Its mean squared error, on marks out of 10, is ${losses.join(" and ")}.`,
+            `A network squeezes each student's marks into two numbers without seeing their result, so colours that separate were there in the coursework. Students with the same marks are fanned out. Its mean squared error, on marks out of 10, is ${losses.join(" and ")}.`,
             isSampled && " It learns from everyone; a random sample is drawn.",
           ),
           maps("autoencoder"),

@@ -56,7 +56,7 @@ export function marksChart({ levels, outOf }: Sample, rows: Row[]): Plot.PlotOpt
       cutOffs.map((row, at) =>
         Plot.text([row], {
           x: "cut_off",
-          text: () => `${row.learner} ${row.cut_off!.toFixed(1)}`,
+          text: () => `${row.learner} ${row.cut_off}`,
           frameAnchor: "top",
           textAnchor: "start",
           dx: 5,

@@ -13,7 +13,7 @@ export type LearnerName = (typeof LEARNERS)[number];
 
 export type Settings = Omit<FirstUnitOptions, "marks">;
 
-/** `cutOff` is the mark below which the model fitted to everyone predicts a fail. Null if it has no such mark. */
+/** The model fitted to everyone predicts a fail at `cutOff` and below. Null if it has no such mark. */
 export type Evaluation = Confusion & { cutOff: number | null };
 
 /** Whether a standardised mark is predicted to fail. */
@@ -27,6 +27,9 @@ const column = (values: ArrayLike<number>): Matrix => ({
   columns: 1,
   values: new Float32Array(values),
 });
+
+/** With whole marks the SVM's boundary often falls exactly on one. It then warns, whatever the rounding error. */
+const TIE = 1e-3;
 
 const FITTERS: Record<LearnerName, (patterns: Patterns, settings: Settings) => Fitter> = {
   SVM(patterns, { kernel, cost }) {
@@ -46,7 +49,7 @@ const FITTERS: Record<LearnerName, (patterns: Patterns, settings: Settings) => F
       const margin = without === undefined ? 0 : patterns.signs[without]! * whole(patterns.values[without]!);
       const isSettled = without === undefined || (kernel !== "sigmoid" && (margin > 1.01 || margin < -0.01));
       const decide = isSettled ? whole : train(without);
-      return (value) => decide(value) > 0;
+      return (value) => decide(value) > -TIE;
     };
   },
   PNN(patterns) {
@@ -114,5 +117,6 @@ function cutOffOf(levels: Level[], fails: (mark: number) => boolean): number | n
     if (fails(middle)) low = middle;
     else high = middle;
   }
-  return high;
+  // Rounded down, so that it takes in no mark that passes.
+  return Math.floor(100 * high) / 100;
 }

@@ -39,7 +39,7 @@ export function firstUnitReport({ finding, results, details }: FirstUnitFindings
       {
         title: "Cut-off marks",
         body: [
-          paragraph("With one predictor, each learner comes down to a mark below which it expects a fail."),
+          paragraph("With one predictor, each learner comes down to a mark at or below which it expects a fail."),
           cutOffsTable(results),
           drawn.map((sample) =>
             figure(
@@ -81,7 +81,7 @@ function cutOffsTable(results: Row[]): Content {
     numberColumn("Students", ([row]) => whole(row!.n)),
     numberColumn("Imbalance", ([row]) => decimal(row!.imbalance_ratio, 2)),
     numberColumn("Out of", ([row]) => row!.out_of),
-    ...LEARNERS.map((learner, at) => numberColumn<Row[]>(learner, (rows) => decimal(rows[at]!.cut_off, 1))),
+    ...LEARNERS.map((learner, at) => numberColumn<Row[]>(learner, (rows) => decimal(rows[at]!.cut_off, 2))),
   ]);
 }
 

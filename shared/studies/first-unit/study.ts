@@ -1,8 +1,8 @@
 /** How well the first unit's mark alone predicts failing. Fail, which includes withdrawing, is the positive class. */
-import { decimal, percent, pValue } from "../../reports/format.ts";
+import { percent, pValue } from "../../reports/format.ts";
 import { measuresOf } from "../../stats/confusion.ts";
 import { mean } from "../../stats/summary.ts";
-import { rounded } from "../marksheet.ts";
+
 import type { Findings, Study, StudyRow } from "../study.ts";
 import { type Comparison, compareLearners, MEASURES, type Measure } from "./comparison.ts";
 import { type Evaluation, LEARNERS, type LearnerName, leaveOneOut, type Settings } from "./leave-one-out.ts";
@@ -59,7 +59,7 @@ function rowOf({ course, population, levels, outOf }: Sample, learner: string, {
     ...measuresOf(counts),
     baseline: Math.max(fail, pass) / (fail + pass),
     imbalance_ratio: Math.max(fail, pass) / Math.min(fail, pass),
-    cut_off: cutOff === null ? null : rounded(cutOff, 2),
+    cut_off: cutOff,
     out_of: outOf,
   };
 }
@@ -95,7 +95,7 @@ function findingOf(results: Row[], tests: Test[]): string {
       ? "The first unit's mark helps to tell who will fail."
       : "The first unit's mark says little about who will fail.",
     `${all.length > 1 ? `Averaged over ${all.length} courses, the` : "The"} support vector machine is right for ${against(all)} for always guessing the commoner result, and it finds ${percent(average(all, "sensitivity"))} of those who fail or withdraw.`,
-    all.length === 1 && cutOff !== null && `It expects a fail below ${decimal(cutOff, 1)} out of ${outOf}.`,
+    all.length === 1 && cutOff !== null && `It expects a fail at ${cutOff} out of ${outOf}, or below.`,
     completers.some((row, at) => row.n !== all[at]!.n) &&
       `Without the dropouts it is right for ${against(completers)}.`,
     p !== null &&

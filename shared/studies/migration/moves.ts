@@ -9,7 +9,7 @@ import type { Trajectories } from "./trajectories.ts";
 const NONE = 0;
 
 export function traceMoves(trajectories: Trajectories, fits: Fits): { migration: Migration; students: StudentRow[] } {
-  const { course, term, outOf, assessments, positions, studentIds, programmes } = trajectories;
+  const { course, term, outOf, assessments, positions, studentIds, programmes, programmeBy, numbered } = trajectories;
   const all = fits.final ? [...fits.steps, fits.final] : fits.steps;
   const numbers = all.map((fit, step) => assign(positions[step] ?? positions.at(-1)!, fit));
   const steps = all.map((fit, step) => stepOf(assessments[step] ?? null, fit, numbers[step]!, numbers[step - 1]));
@@ -51,7 +51,7 @@ export function traceMoves(trajectories: Trajectories, fits: Fits): { migration:
     critical: count(({ critical }) => critical),
   };
   return {
-    migration: { course, term, out_of: outOf, programme_by: trajectories.programmeBy, steps, counts },
+    migration: { course, term, out_of: outOf, programme_by: programmeBy, numbered, steps, counts },
     students: students.sort(byUrgency),
   };
 }

@@ -1,7 +1,7 @@
 import { figure } from "../../reports/figure.ts";
 import { decimal, percent, whole } from "../../reports/format.ts";
 import { type Content, html } from "../../reports/html.ts";
-import { facts, list, page, paragraph, table } from "../../reports/page.ts";
+import { caution, facts, list, page, paragraph, table } from "../../reports/page.ts";
 import { credit, leftOutNote, MOST_DRAWN, notDrawnNote, numberColumn } from "../report-parts.ts";
 import { clustersChart, consistencyChart, flowChart, programmesChart, stepName } from "./charts.ts";
 import type { Consistency } from "./consistency.ts";
@@ -78,6 +78,7 @@ function offeringBody(migration: Migration, students: StudentRow[], inFull: bool
       flowChart(migration),
     ),
     movesNote(migration),
+    migration.numbered && caution("The file has no ids, so students are numbered in its order."),
     criticalBody(students, inFull ? STUDENTS_LISTED.full : STUDENTS_LISTED.brief),
     inFull &&
       figure(

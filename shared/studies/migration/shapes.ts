@@ -19,6 +19,7 @@ export const migrationSchema = z.object({
   term: z.string(),
   out_of: z.number().describe("The scale of every mean and deviation"),
   programme_by: z.string().describe("What each student's `programme` is, such as their section"),
+  numbered: z.boolean().describe("Whether the file had no ids, so that students are numbered in its order"),
   steps: z.array(stepSchema),
   counts: z
     .object({ students: z.int(), up: z.int(), down: z.int(), own_up: z.int(), own_down: z.int(), critical: z.int() })

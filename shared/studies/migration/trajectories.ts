@@ -10,6 +10,7 @@ export type Trajectories = {
   isOver: boolean;
   outOf: number;
   assessments: string[];
+  numbered: boolean;
   studentIds: string[];
   programmeBy: string;
   programmes: (string | null)[];
@@ -46,6 +47,7 @@ export function trajectoriesOf(
     isOver,
     outOf,
     assessments: sheet.assessments.map(({ name }) => name),
+    numbered: cohort.numbered ?? false,
     studentIds: bags.map(({ studentId }) => studentId),
     programmeBy,
     programmes: bags.map((bag) => programmeOf(bag, programmeBy)),
