@@ -1,6 +1,13 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { buildBags } from "../../shared/bags/bags.ts";
 import { sum } from "../../shared/stats/summary.ts";
+import { fitClusters } from "../../shared/studies/migration/clustering.ts";
+import { migrationFindings } from "../../shared/studies/migration/findings.ts";
+import { traceMoves } from "../../shared/studies/migration/moves.ts";
+import { migrationOptions } from "../../shared/studies/migration/options.ts";
+import { migrationReport } from "../../shared/studies/migration/report.ts";
+import { trajectoriesOf } from "../../shared/studies/migration/trajectories.ts";
 import { classOf, expectSoundPage, MARKUP, randomClass, study } from "./helpers.ts";
 
 const studentsOf = ({ tables }) =>
@@ -179,12 +186,25 @@ it("takes 10,000 students", async () => {
 it.each([
   ["one assessment", randomClass(30, 1), {}, /moves need 2 marked assessments/],
   ["fewer students than clusters", randomClass(4, 3), {}, /4 students are too few for 5 clusters/],
-  ["a programme that nobody has", randomClass(30, 3), { by: "region" }, /No student here has a value for "region"/],
+  ["a programme that nobody has", classOf(steady(2)), { by: "section" }, /No student here has a value for "section"/],
 ])("refuses %s", async (_, course, options, reason) => {
   await expect(study("migration", [course], options)).rejects.toMatchObject({
     name: "InputError",
     message: expect.stringMatching(reason),
   });
+});
+
+it.each([
+  [5, /no assessment that most/],
+  [15, /After Quiz 1/],
+])("has a page for a running course on day %i, before there are any moves", (asOfDay, finding) => {
+  const options = migrationOptions.parse({});
+  const trajectories = trajectoriesOf(buildBags(classOf(steady(3), { ...RUNNING, asOfDay })), options);
+  const page = migrationReport(
+    migrationFindings([traceMoves(trajectories, fitClusters(trajectories, options))], [], []),
+  );
+  expect(page).toMatch(finding);
+  expect(page).not.toMatch(/NaN|How students moved/);
 });
 
 it("writes a sound page", async () => {

@@ -155,7 +155,13 @@ export function clustersChart(
   return chart({
     height: 74 + Math.ceil(shown.length / across) * (across === 1 ? 240 : 180),
     x: { label: `Running mean, out of ${outOf}`, inset: 10, ticks: 5 },
-    y: { label: "Standard deviation", inset: 8, insetTop: 24, ticks: 4 },
+    y: {
+      label: "Standard deviation",
+      domain: [0, dots.reduce((most, { sd }) => Math.max(most, sd), outOf / 10)],
+      inset: 8,
+      insetTop: 24,
+      ticks: 4,
+    },
     fx: { axis: null, padding: 0.04 },
     fy: { axis: null, padding: 0.04 },
     r: { range: [1.2, 7] },

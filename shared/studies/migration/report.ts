@@ -42,6 +42,7 @@ export function migrationReport(findings: MigrationFindings): string {
 }
 
 function headline({ counts }: Migration): Content {
+  if (counts.students === 0) return null;
   const share = (count: number) => `${percent(count / counts.students)} of the class`;
   return facts([
     { label: "Students", value: whole(counts.students), detail: "at the latest assessment" },
@@ -73,10 +74,11 @@ function offeringBody(migration: Migration, students: StudentRow[], inFull: bool
     return options && figure(`${stepName(steps.at(-1)!)}: clusters by ${migration.programme_by}, as ${as}`, options);
   });
   return [
-    figure(
-      "How students moved between clusters. A band has the colour of the cluster that it leaves; grey is leaving the course.",
-      flowChart(migration),
-    ),
+    steps.length > 1 &&
+      figure(
+        "How students moved between clusters. A band has the colour of the cluster that it leaves; grey is leaving the course.",
+        flowChart(migration),
+      ),
     movesNote(migration),
     migration.numbered && caution("The file has no ids, so students are numbered in its order."),
     criticalBody(students, inFull ? STUDENTS_LISTED.full : STUDENTS_LISTED.brief),

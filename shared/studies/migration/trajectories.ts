@@ -67,6 +67,5 @@ function stepsAttended({ leftDay, outcome }: Bag, { assessments, lastRecorded }:
 function programmeOf(bag: Bag, by: NonNullable<MigrationOptions["by"]>): string | null {
   if (by === "section") return bag.section ?? null;
   if (by === "education") return EDUCATION[bag.education ?? -1] ?? null;
-  if (by === "attempts") return bag.previousAttempts === null ? null : `${bag.previousAttempts} earlier attempts`;
-  return bag.attributes[by];
+  return bag.previousAttempts === null ? null : `Attempt ${bag.previousAttempts + 1}`;
 }
