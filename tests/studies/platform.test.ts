@@ -7,6 +7,7 @@ import { runSql } from "../../cli/runtime/sql.ts";
 import { eraseFromStudies } from "../../shared/pipeline/erasure/studies.ts";
 import { runStudyJob } from "../../shared/pipeline/study-job.ts";
 import { dataKeys, offeringId } from "../../shared/storage/keys.ts";
+import { newReport, publishReport } from "../../shared/storage/reports.ts";
 import { readOffering, writeOffering } from "../../shared/storage/revisions.ts";
 import { earlymark } from "../helpers/cli.ts";
 import { openPipeline, syntheticExport } from "../helpers/pipeline.ts";
@@ -178,6 +179,14 @@ it("the command studies the stored data, writes its files and keeps its rows", a
   expect((await runSql(pipeline, "SELECT * EXCLUDE (institution, report_id) FROM study_migration")).rows).toEqual(
     results,
   );
+});
+
+it("a report whose data was erased while it was being written leaves nothing behind", async () => {
+  const report = newReport({ id: "late", study: "migration", options: {}, selection: {} });
+  const outputs = { document: { finding: "" }, html: "", tables: [["study_migration_students", Uint8Array.of(1)]] };
+  await expect(publishReport(store, report, outputs, ["gone"])).rejects.toThrow(/erased/);
+  expect(await store.data.list("default/studies/late/")).toEqual([]);
+  expect(await store.results.list("default/study_migration_students/late")).toEqual([]);
 });
 
 it("an erasure remakes the reports that name the student, and stops a study of the old data", async () => {
