@@ -88,7 +88,11 @@ function outsideOf(week: Week, earlier: Week): Listing[] {
   if (!sharesIds(file, lastOf(earlier))) return [];
   const absent = [...earlier.listings.values()].filter(({ student }) => !week.listings.has(student.id));
   const shared = earlier.listings.size - absent.length;
-  if (file.upload === lastOf(earlier).upload && 2 * shared < week.listings.size) return absent;
+  const isDisjoint = 2 * shared < week.listings.size;
+  const isTogether = file.upload === lastOf(earlier).upload;
+  if (isTogether && isDisjoint) return absent;
+  // One section sent after the whole class may be newer than the rest, who would then seem behind.
+  if (!isTogether && !isDisjoint) return [];
 
   const scope = file.students.map(sectionsOf).reduce((common, own) => common.intersection(own));
   const isElsewhere = ({ student }: Listing): boolean =>

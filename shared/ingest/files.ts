@@ -6,7 +6,10 @@ import { LIMITS } from "./limits.ts";
 import { isLitter } from "./litter.ts";
 import type { ExportFile } from "./reading.ts";
 
-/** The files at these paths, less litter. A name is relative to its folder, and under `2/`, `3/`… if already taken. */
+/**
+ * The files at these paths, less litter. Among several paths a folder keeps its name, since it may be a term's. A name
+ * that is already taken goes under `2/`, `3/`…
+ */
 export async function filesAt(paths: string[]): Promise<ExportFile[]> {
   const files = new Map<string, ExportFile>();
   const seen = new Set<string>();
@@ -21,7 +24,7 @@ export async function filesAt(paths: string[]): Promise<ExportFile[]> {
     const entry = await stat(real);
     if (entry.isFile()) add(resolve(path), name || basename(path));
     if (!entry.isDirectory()) return;
-    const folder = name || termNamedBy(basename(resolve(path)));
+    const folder = name || (paths.length > 1 ? basename(resolve(path)) : termNamedBy(basename(resolve(path))));
     for (const child of (await readdir(real)).sort()) {
       if (!isLitter(child)) await visit(join(path, child), folder ? `${folder}/${child}` : child);
     }
@@ -39,7 +42,7 @@ export async function filesAt(paths: string[]): Promise<ExportFile[]> {
   return [...files.values()];
 }
 
-/** The name of an export's own folder is kept only if it is a term's, such as `Fall 2025`. */
+/** The name of an export's one folder is kept only if it is a term's, such as `Fall 2025`. */
 export function termNamedBy(folder: string): string {
   return spanFromName(folder) === null ? "" : folder;
 }

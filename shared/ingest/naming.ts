@@ -8,7 +8,7 @@ const ARCHIVE = /\.zip$/i;
 const DATED_FOLDER = /^\d{4}-\d\d-\d\d(?=$|[ _T])/;
 /** Names that say what a file or folder holds, and not for which course or term. */
 const GENERIC =
-  /^(?:(?:all|final|weekly|current|past|lms|canvas|moodle|blackboard|brightspace|gradescope|classroom|oneroster|grade ?books?|grades|marks|exports?|uploads?|downloads?|data|files|courses|(?:week|wk|section) ?\d+|\d{1,2}) ?)*$/i;
+  /^(?:(?:all|weekly|current|lms|canvas|moodle|blackboard|brightspace|gradescope|classroom|oneroster|grade ?books?|grades|marks|exports?|uploads?|downloads?|data|files|courses|(?:week|wk|section) ?\d+|\d{1,2}) ?)*$/i;
 
 export type Naming = {
   /** The export's options, overridden by those for this file. */

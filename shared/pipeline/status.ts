@@ -136,10 +136,10 @@ async function stateOf(store: Store, upload: Upload, scene: Scene): Promise<Stat
   if (own.length > 0 && awaitsModel(scene)) return ["processing", "Training."];
   if (own.some((offering) => needsScoring(offering, scene.serving))) return ["processing", "Scoring."];
   if (isRetracted) return ["retracted", "Its files no longer count."];
-  return verdictOn(id, reading!, fateOf(upload, scene.assemblies));
+  return verdictOn(upload, reading!, fateOf(upload, scene.assemblies));
 }
 
-function verdictOn(id: string, reading: Reading, fate: Fate): State {
+function verdictOn({ id, announced }: Upload, reading: Reading, fate: Fate): State {
   const accepted = reading.accepted + fate.accepted.length;
   const offerings = accepted + fate.held.length + reading.refused + fate.refused.length;
   const error = reading.firstError ?? fate.problems.find(({ severity }) => severity === "error")?.message;
@@ -156,7 +156,9 @@ function verdictOn(id: string, reading: Reading, fate: Fate): State {
       : `Its side files are kept. Offerings that they apply to so far: ${fate.touched.length}.`;
   const hold = fate.problems.find(({ rule }) => rule === "held");
   if (hold) {
-    const choice = `Apply it with "earlymark confirm ${id}", or undo the upload with "earlymark retract ${id}".`;
+    // Retracting a folder would take its earlier weeks too.
+    const otherwise = announced ? `undo the upload with "earlymark retract ${id}"` : "send a complete file";
+    const choice = `Apply it with "earlymark confirm ${id}", or ${otherwise}.`;
     return ["held", [count, error, hold.message, choice].filter(Boolean).join(" ")];
   }
   return (error ?? waiting) ? ["partial", `${count} ${error ?? waiting}`] : ["done", count];

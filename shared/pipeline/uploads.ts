@@ -73,3 +73,8 @@ export function isWhollyRetracted(upload: Upload): boolean {
 export function standingStamp({ reading, confirmedAt, retractedAt }: Upload): string {
   return [reading?.id, confirmedAt, retractedAt].join(" ");
 }
+
+/** Only for an announced upload can this be told: S3 dates a file sent in parts by its start, not by its arrival. */
+export function hasRead({ announced, reading }: Upload, { receivedAt }: ObjectInfo): boolean {
+  return announced && reading !== null && receivedAt < reading.listedAt;
+}

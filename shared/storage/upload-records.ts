@@ -40,6 +40,8 @@ export type Reading = {
   accepted: number;
   refused: number;
   sideFiles: number;
+  /** What a folder's `earlymark.json` said. */
+  options?: ExportOptions;
   waitingFor: string[];
   firstError: string | null;
   /** If so, its raw files are deleted as soon as they are read. */

@@ -147,7 +147,7 @@ describe("an upload", () => {
   });
 });
 
-test("a folder in uploads/ keeps overwritten weeks, follows a late earlymark.json, and goes on after a retraction", async () => {
+test("a folder in uploads/ keeps overwritten weeks, follows an earlymark.json that is late or has expired, and goes on after a retraction", async () => {
   const pipeline = openPipeline();
   async function drop(name, content) {
     await setTimeout(15);
@@ -169,6 +169,7 @@ test("a folder in uploads/ keeps overwritten weeks, follows a late earlymark.jso
   await pipeline.drain();
   expect(await pipeline.scores()).toEqual([]);
 
+  await pipeline.platform.uploads.delete("default/Fall 2099/earlymark.json");
   await drop("b.csv", canvas(classOf(3, 2)));
   expect(await scoredIn(pipeline, "BIO")).toEqual(["s0", "s1", "s2"]);
 });

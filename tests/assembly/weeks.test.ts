@@ -74,6 +74,12 @@ describe("sections", () => {
     }
   });
 
+  test("are held when one follows the whole class on the same day", async () => {
+    const files = { [on("05")]: canvas(ten), [on("05", "1000")]: canvas(inSection("A", ten)) };
+
+    expect(assemble(await uploaded(files)).findings).toMatchObject([{ rule: "held" }]);
+  });
+
   test("that arrive one by one are held until the class is whole", async () => {
     const first = { [on("05")]: canvas(ten), [on("12")]: canvas(inSection("A", ten)) };
 

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { nameKey, startFromName, termKey } from "../../shared/domain/term.ts";
+import { readExport } from "../../shared/ingest/export.ts";
+import { filesAt } from "../../shared/ingest/files.ts";
 import { canvas, canvasName, classOf, folderOf, read, rulesIn } from "../helpers/gradebooks.ts";
 import { zipOf } from "../helpers/zip.ts";
 
@@ -45,6 +47,15 @@ test("a folder or archive gives the term only if it is named for one", async () 
   expect(namesIn(await read(`${folder}/Fall 2026`))).toEqual(["bio | Fall 2026"]);
   expect(namesIn(await read({ "Fall 2026.zip": zipOf([["bio.csv", text]]) }))).toEqual(["bio | Fall 2026"]);
   expect(namesIn(await read({ "mine.zip": zipOf([["mine/bio.csv", text]]) }))).toEqual(["bio | current"]);
+});
+
+test("folders that are given side by side are not taken for one term", async () => {
+  const folder = folderOf({ "past/bio.csv": text, "current/bio.csv": "id,Quiz 1\nb1,4\nb2,5\n" });
+
+  const { offerings, report } = await readExport(await filesAt([`${folder}/past`, `${folder}/current`]), {});
+
+  expect(offerings).toMatchObject([{ enrolments: [{ studentId: "b1" }, { studentId: "b2" }] }]);
+  expect(report.refused).toEqual([{ course: "bio", term: "past" }]);
 });
 
 test("a term that nothing places is asked about", async () => {

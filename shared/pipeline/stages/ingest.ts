@@ -25,10 +25,12 @@ import { listingId } from "../raw-uploads.ts";
 import { claimSource, sourceOf } from "../source.ts";
 import { type Context, emit, type Stage } from "../stage.ts";
 import { acceptedLine, type StoredReport } from "../upload-report.ts";
-import { filesOf, isRetracted, type UploadedFile } from "../uploads.ts";
+import { filesOf, hasRead, isRetracted, type UploadedFile } from "../uploads.ts";
 
 /** Enough to hide S3's latency. */
 const TRANSFERS_AT_ONCE = 8;
+/** Leaves room in a DynamoDB row of 400 KB, at three bytes a character. */
+const LONGEST_KEPT_OPTIONS = 100_000;
 
 type Listing = Pick<Reading, "id" | "listedAt"> & { files: UploadedFile[] };
 type Tally = Omit<Reading, "id" | "listedAt" | "lastArrival">;
@@ -44,7 +46,7 @@ export const ingest: Stage<"ingest"> = {
     const all = await filesOf(store, upload);
     const isLive = ({ receivedAt }: UploadedFile): boolean => !isRetracted(upload, receivedAt);
     // Files expire one by one, and an announced upload that is read again would then say less than it did.
-    const isSettled = upload.announced && all.every(({ receivedAt }) => receivedAt < (upload.reading?.listedAt ?? ""));
+    const isSettled = all.every((file) => hasRead(upload, file));
 
     if (all.some(isLive) && !isSettled) {
       const files = all.filter((file) => isLive(file) || isOptionsFile(file));
@@ -103,6 +105,7 @@ async function readUpload(upload: Upload, listing: Listing, context: Context): P
     accepted: offerings.length,
     refused: report.refused.length,
     sideFiles: new Set(sideFiles).difference(new Set(gradebookFiles)).size,
+    ...(!upload.announced && JSON.stringify(options).length <= LONGEST_KEPT_OPTIONS && { options }),
     waitingFor: report.waitingFor,
     firstError: error?.message ?? null,
     mayHoldErased:
@@ -123,7 +126,9 @@ export async function fetchContents(
     path: await store.uploads.localPath(file.key, scratch.path),
     receivedAt: receiptOf(upload, file),
   }));
-  return await readContents(local, upload.options, progress);
+  // A folder goes on receiving weeks after its earlymark.json has expired.
+  const options = (!files.some(isOptionsFile) && upload.reading?.options) || upload.options;
+  return await readContents(local, options, progress);
 }
 
 /** The files of an announced upload belong together, in whatever order they arrive. */

@@ -4,7 +4,7 @@ import type { ObjectInfo } from "../../platform/ports.ts";
 import { digest } from "../../storage/keys.ts";
 import type { Store } from "../../storage/store.ts";
 import { emit, type Stage } from "../stage.ts";
-import { outstandingFiles, uploadHolding } from "../uploads.ts";
+import { hasRead, outstandingFiles, standingStamp, uploadHolding } from "../uploads.ts";
 
 /** Notes a file's arrival. An announced upload goes on once it is whole; any other, after a quiet period. */
 export const receive: Stage<"receive"> = {
@@ -15,6 +15,10 @@ export const receive: Stage<"receive"> = {
 
     const arrival = digest(object.key, object.etag);
     const fresh = uploadHolding(store, object.key);
+    // A watcher that starts on a full folder reports every file again.
+    const known = await store.records.uploads.get(fresh.id);
+    if (known && hasRead(known, object) && known.dispatched === standingStamp(known)) return;
+
     const upload = await store.records.uploads.update(fresh.id, (current = fresh) => ({
       ...current,
       lastArrival: arrival,
