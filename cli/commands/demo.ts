@@ -2,7 +2,7 @@ import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { createKey } from "../../shared/api/keys.ts";
+import { callerWithKey, createKey, revokeKey } from "../../shared/api/keys.ts";
 import { filesAt } from "../../shared/ingest/files.ts";
 import { readUploadStatus } from "../../shared/pipeline/status.ts";
 import { DEMO_DAY, writeSyntheticExport } from "../../shared/synthetic/export.ts";
@@ -39,9 +39,12 @@ async function demo(flags: Flags): Promise<void> {
 
   const { startServer, untilInterrupted } = await import("../runtime/server.ts");
   await using server = await startServer(local.platform, flags.port ?? 0);
-  const key = await createKey(local.platform.table, { institution: flags.institution, role: "admin" });
+  const { table } = local.platform;
+  const key = await createKey(table, { institution: flags.institution, role: "admin", name: "demo" });
   print("", `Open ${server.url}/#key=${key}`, "Press Ctrl+C to stop.");
   await untilInterrupted();
+  // The link stays in the terminal and the browser, and real data may come to this folder.
+  await revokeKey(table, flags.institution, (await callerWithKey(table, `Bearer ${key}`))?.id ?? "");
 }
 
 /** Returns the last upload's id. */
