@@ -3,7 +3,9 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../../shared/domain/errors.ts";
+import { offeringWithout } from "../../shared/pipeline/erasure/contents.ts";
 import { pinStudy } from "../../shared/pipeline/study-requests.ts";
+import { readErased } from "../../shared/storage/erasures.ts";
 import { digest } from "../../shared/storage/keys.ts";
 import { newReport, publishReport, type Report } from "../../shared/storage/reports.ts";
 import type { Store } from "../../shared/storage/store.ts";
@@ -54,7 +56,7 @@ async function runStudy(name: StudyName, paths: string[], flags: Flags, usesStor
   using local = paths.length === 0 ? runtime?.openExisting(flags) : runtime?.openLocal(flags);
   const { plan, report, revisions } = await (paths.length === 0
     ? planOnStore(name, local!.store, flags)
-    : planOnFiles(name, paths, flags));
+    : planOnFiles(name, paths, flags, local?.store));
 
   const saved = await savedIn(join(flags.out, ".tasks", name));
   await runTasks(plan, saved, { threads: flags.threads, onProgress: (state) => progress(describeProgress(state)) });
@@ -83,11 +85,15 @@ async function planOnStore(study: StudyName, store: Store, flags: Flags): Promis
   return { plan: await planStored(store, request), report, revisions: request.revisions };
 }
 
-async function planOnFiles(study: StudyName, paths: string[], flags: Flags): Promise<Planned> {
+async function planOnFiles(study: StudyName, paths: string[], flags: Flags, store?: Store): Promise<Planned> {
   const options = parseFlags(STUDIES[study].options, flags);
   const { sourceAt } = await import("../../shared/studies/source.ts");
   const source = await sourceAt(paths, readerOptions(study, flags), selectionOf(flags), progress);
-  const plan = await planStudy(study, source, options);
+  // An old file must not bring an erased student back into the store.
+  const isErased = (store && (await readErased(store))?.isErased) ?? (() => false);
+  const offerings = async () =>
+    (await source.offerings()).map((each) => (each.numbered ? each : offeringWithout(each, isErased)));
+  const plan = await planStudy(study, { ...source, offerings }, options);
   const id = digest(options, plan.tasks);
   return { plan, report: newReport({ id, study, options, selection: null }), revisions: [] };
 }

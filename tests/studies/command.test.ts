@@ -5,6 +5,7 @@ import { decodeParquet } from "../../shared/storage/parquet.ts";
 import { STUDY_TABLES } from "../../shared/storage/study-tables.ts";
 import { sourceAt } from "../../shared/studies/source.ts";
 import { earlymark } from "../helpers/cli.ts";
+import { openPipeline } from "../helpers/pipeline.ts";
 import { scratch } from "../helpers/scratch.ts";
 import { randomClass, study } from "./helpers.ts";
 
@@ -70,6 +71,27 @@ describe("earlymark study", () => {
       await decodeParquet(STUDY_TABLES.study_first_unit, readFileSync(join(cwd, "reports/study_first_unit.parquet"))),
     ).toMatchObject(results);
     expect(readdirSync(cwd)).toEqual(["reports"]);
+  });
+
+  it("keeps a study of files in a named data folder, without the students erased there", async () => {
+    const pipeline = openPipeline();
+    await pipeline.run(words[2]);
+    await (await pipeline.client("admin")).call("DELETE", "/students/S00007");
+    await pipeline.drain();
+
+    const { stdout } = await earlymark([
+      ...words.with(1, "migration"),
+      "--data",
+      pipeline.folder,
+      "--out",
+      scratch(),
+      "--json",
+    ]);
+
+    const [{ key }] = await pipeline.store.results.list("default/study_migration_students/");
+    const kept = await decodeParquet({ student_id: "string" }, await pipeline.store.results.get(key));
+    expect(kept).toHaveLength(118);
+    expect(JSON.stringify(kept) + stdout).not.toContain("S00007");
   });
 
   it.each([
