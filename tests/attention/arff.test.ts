@@ -39,11 +39,11 @@ describe("readArff", () => {
     expect(readArff(`\uFEFF${text.replaceAll("\n", "\r\n")}`)).toEqual(readArff(text));
   });
 
-  it("keeps any quoted text as it was", () => {
+  it("keeps any quoted text as it was", async () => {
     const property = fc.property(fc.string(), (text) => {
       expect(readArff(`${header}'${text.replace(/['\\]/g, "\\$&")}',?,pass`).rows).toEqual([[text, null, "pass"]]);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 
   it.each([

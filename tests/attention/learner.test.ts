@@ -46,7 +46,7 @@ describe("fitting", () => {
     expect(losses.reduce((sum, loss) => sum + loss) / losses.length).toBeCloseTo(best, 5);
   });
 
-  it("keeps each group on one side of the validation split", () => {
+  it("keeps each group on one side of the validation split", async () => {
     const property = fc.property(fc.integer({ min: 200, max: 400 }), fc.nat(), (count, seed) => {
       const groups = Int32Array.from(data.labels, (_, row) => row % count);
       const { training, validation } = splitByGroup({ ...data, groups }, 0.1, createRandom(seed));
@@ -55,7 +55,7 @@ describe("fitting", () => {
       expect(training.filter((row) => held.has(groups[row]))).toHaveLength(0);
       expect(training.length + validation.length).toBe(400);
     });
-    fc.assert(property, { seed: 1, numRuns: 20 });
+    await fc.assert(property, { seed: 1, numRuns: 20 });
   });
 
   it("refuses to learn from nothing, and to predict from other columns", async () => {

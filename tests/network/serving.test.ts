@@ -97,7 +97,7 @@ describe("serving", () => {
     marks: cells.flatMap((filled, at) => (filled ? mark(at, ...filled) : [])),
   }));
 
-  test("gives a risk and finite effects for any class, dated or not, and the same for a student alone", () => {
+  test("gives a risk and finite effects for any class, dated or not, and the same for a student alone", async () => {
     const property = fc.property(fc.array(student, { minLength: 1 }), fc.boolean(), (students, isDated) => {
       const assessments = ITEMS.map((item) => ({ ...item, dueDay: null, weight: null, max: null }));
       const cohort = classOf(students, isDated ? {} : { asOfDay: null, lengthDays: null, assessments });
@@ -108,7 +108,7 @@ describe("serving", () => {
       expect(savedNetwork.attribute(state, features, [checkpoint]).every(Number.isFinite)).toBe(true);
       expect(savedNetwork.itemEffects(state, features, checkpoint).every(Number.isFinite)).toBe(true);
     });
-    fc.assert(property, { seed: 1, numRuns: 60 });
+    await fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
   test.each([
