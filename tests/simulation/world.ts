@@ -13,7 +13,7 @@ const WRITES = new Set(["put", "putFile", "putMany", "delete", "deleteMany", "pu
 const ROUTES = subscriptions("local");
 const SETTINGS = { network: "never", maxJobs: 1 };
 const WORKERS = 4;
-const MOST_STEPS = 200_000;
+const MOST_STEPS = 40_000;
 /** One that failed more often would rightly end as a dead letter. */
 const MOST_FAULTS = MAX_DELIVERIES - 3;
 

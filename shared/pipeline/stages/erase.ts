@@ -21,6 +21,8 @@ export const erase: Stage<"erase"> = {
     const begun = await changeSweeps(store, (sweeps) =>
       isSweepDue(sweeps) ? { lease: sweeps.lease ?? messageId } : {},
     );
+    // The holder sees to this request too. Waking the planner now would only ask for yet another sweep.
+    if (begun.lease !== null && begun.lease !== messageId) return;
     if (begun.lease === messageId) {
       await sweep(context);
       const swept = { epoch: begun.epoch, requested: begun.requested };
