@@ -53,6 +53,7 @@ const UNFITTED_RULE: LogisticState = {
   modifier: null,
 };
 
+/** It has seen no outcomes, so it can serve a replay of a term that the starter model may have seen. */
 export const UNFITTED_MODEL: RiskModel = {
   format: MODEL_FORMAT,
   recipe: gradeRule.name,
@@ -112,8 +113,9 @@ function parseJson(text: string): RiskModel | null {
 }
 
 function checkMember(member: Member | null): void {
-  if (typeof member?.learner !== "string" || !(Number.isFinite(member.weight) && member.weight > 0))
+  if (typeof member?.learner !== "string" || !(Number.isFinite(member.weight) && member.weight > 0)) {
     throw corrupt("a member is damaged");
+  }
   const learner = SAVED_LEARNERS.find(({ name, version }) => name === member.learner && version === member.version);
   if (!learner) {
     throw new InputError(
