@@ -64,9 +64,11 @@ export async function adoptReplacements(store: Store, { parts, revisions }: Repl
         ? { ...entry, revision: replaced(entry.revision) }
         : { ...entry, part: parts.get(entry.part) ?? entry.part };
     if (entryId(next) === entryId(entry)) continue;
+    const isCommitted = entry.listedAt <= ((await records.uploads.get(entry.upload))?.reading?.listedAt ?? "");
     await writeEntries(store, [next]);
     await records.entries.delete(entryId(entry));
-    await records.brought.delete(broughtId(entry));
+    // A reading that is still being stored may yet write the entry. This row lets the next reading find and drop it.
+    if (isCommitted) await records.brought.delete(broughtId(entry));
   }
 
   for (const revision of await records.revisions.list()) {
