@@ -29,7 +29,7 @@ for (const delay of MARK_DELAYS) {
   console.log(`AUC on ${term}, with marks delayed by ${delay} days:`);
   console.table(
     [model, ...baselines].map((each) => {
-      const { recipe } = each;
+      const recipe = each === model ? `${winner}, as served` : each.recipe;
       const { auc, ece, byDay } = judge(alone(recipe), servedRisks(each, checkpoints, rows.features), rows);
       const daily = Object.fromEntries(byDay.map((measured) => [`day ${measured.day}`, rounded(measured.auc)]));
       return { recipe, ...daily, mean: rounded(auc), ece: rounded(ece) };
