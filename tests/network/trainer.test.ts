@@ -57,7 +57,13 @@ async function plan(institution) {
       await store.data.put(key.replace("default", institution), await local.data.get(key));
     }
   }
-  await store.records.models.put(model.id, { ...model, state: "planned", trainedWith: null, summary: null });
+  await store.records.models.put(model.id, {
+    ...model,
+    state: "planned",
+    lease: null,
+    trainedWith: null,
+    summary: null,
+  });
   return store;
 }
 
