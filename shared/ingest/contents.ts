@@ -179,7 +179,9 @@ async function readBundles(tables: Table[], desk: Desk): Promise<Bundle[]> {
       note(desk, table.file, { format: "OneRoster", rows: 0, ignoredColumns: unreadHeadings(table) });
     const receivedAt = latestOf(alike.map(({ file }) => file.receivedAt!));
     const file = posix.join(folder, "manifest.csv");
-    if (roster !== null)
+    const isReplayedDelta = roster !== null && desk.options.replay !== undefined && needsEarlier(roster);
+    if (isReplayedDelta) desk.problems.error(new Fault("replay", "A replay takes bulk bundles only."), { file }, []);
+    else if (roster !== null)
       bundles.push({ kind: "bundle", file, receivedAt, roster, delta: needsEarlier(roster), options: desk.options });
   }
   return bundles;

@@ -20,6 +20,8 @@ export type Sorted = {
   damaged: PlainFile[];
 };
 
+const LOST_ROWS = new Fault("unreadable-table", "Without this file's rows, students would seem to lack work.");
+
 export async function sortFiles(files: PlainFile[], namer: Namer, problems: Problems): Promise<Sorted> {
   const sorted: Sorted = { oulad: [], rosters: [], sides: [], others: [], damaged: [] };
   const likenesses = new Map<Table, Likeness | null>();
@@ -37,6 +39,8 @@ export async function sortFiles(files: PlainFile[], namer: Namer, problems: Prob
 
   // A teacher's table may borrow a heading of OULAD's. It is a damaged OULAD table only among others, or by its name.
   const amongOulad = likenesses.values().some((like) => like?.lacks.length === 0);
+  for (const { name } of amongOulad ? sorted.damaged.filter(hasOuladName) : [])
+    problems.error(LOST_ROWS, { file: name });
   for (const [table, like] of likenesses) {
     const { options } = namer.of(table.file.name);
     const isOulad = like && (like.lacks.length === 0 || amongOulad || hasOuladName(table.file));

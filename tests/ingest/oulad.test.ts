@@ -145,8 +145,9 @@ describe("a fault", () => {
   test("that could hide any offering's rows refuses them all", async () => {
     const cutShort = { ...twoCourses, "studentAssessment.csv": twoCourses["studentAssessment.csv"].slice(0, -12) };
     const headless = { ...twoCourses, "studentAssessment_2.csv": "99001,9100007,18,0,50\n" };
+    const locked = { ...twoCourses, "studentAssessment_2.xlsx": Buffer.from("d0cf11e0", "hex") };
 
-    for (const files of [cutShort, headless]) expect((await read(files)).offerings).toEqual([]);
+    for (const files of [cutShort, headless, locked]) expect((await read(files)).offerings).toEqual([]);
   });
 
   test("of a missing column is not taken for a gradebook", async () => {
