@@ -47,9 +47,9 @@ export const ACCESS: Record<StageName | "api" | "trainer", Access> = {
     data: { revision: "read", model: "read", scores: "write" },
     results: { scores: "delete", score_history: "delete", grades: "write" },
     studentRows: true,
-    publishes: "onwards",
+    publishes: "in-a-cycle",
   },
-  migrate: { data: { revision: "purge" }, publishes: "onwards" },
+  migrate: { data: { revision: "purge" }, publishes: "in-a-cycle" },
   erase: { uploads: "purge", data: "purge", results: "purge", studentRows: true, publishes: "in-a-cycle" },
   tidy: {
     uploads: "purge",

@@ -1,14 +1,17 @@
 /** Bundles a handler with esbuild, on this machine, so that synthesis needs neither Docker nor the network. */
-import { cpSync, existsSync, globSync, writeFileSync } from "node:fs";
+import { copyFileSync, globSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { AssetHashType, DockerImage } from "aws-cdk-lib";
 import { Code } from "aws-cdk-lib/aws-lambda";
 import { buildSync, type Metafile } from "esbuild";
-import manifest from "../package.json" with { type: "json" };
 
 export const ROOT = join(import.meta.dirname, "..");
 
-const DUCKDB_FOR_LAMBDA = "@duckdb/node-bindings-linux-x64";
+/** TensorFlow's ES modules are for browsers. These builds read their WASM files from the folder that they are in. */
+const TENSORFLOW_FOR_NODE = {
+  "@tensorflow/tfjs-core": "@tensorflow/tfjs-core/dist/tf-core.node.js",
+  "@tensorflow/tfjs-backend-wasm": "@tensorflow/tfjs-backend-wasm/dist/tf-backend-wasm.node.js",
+};
 
 /** CommonJS packages expect `require`, which an ES module lacks. */
 const BANNER = `const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);`;
@@ -47,7 +50,8 @@ function writeBundle(entryPoints: Record<string, string>, folder: string, splitt
     target: "node24",
     // The AWS SDK's ES modules can be shaken down to the commands in use.
     mainFields: ["module", "main"],
-    external: ["@duckdb/node-bindings-*"],
+    alias: TENSORFLOW_FOR_NODE,
+    define: { __dirname: "import.meta.dirname" },
     banner: { js: BANNER },
     logLevel: "error",
   });
@@ -63,8 +67,13 @@ function writeBundle(entryPoints: Record<string, string>, folder: string, splitt
   }
 
   for (const { path, contents } of outputFiles) writeFileSync(path, contents);
-  const imports = Object.values(metafile.outputs).flatMap((output) => output.imports);
-  if (imports.some(({ path }) => path.startsWith(DUCKDB_FOR_LAMBDA))) copyDuckDb(folder);
+  if (
+    Object.keys(metafile.inputs).some((path) => path.endsWith(TENSORFLOW_FOR_NODE["@tensorflow/tfjs-backend-wasm"]))
+  ) {
+    const wasmFolder = join(ROOT, "node_modules/@tensorflow/tfjs-backend-wasm/dist");
+    for (const file of globSync("*.wasm", { cwd: wasmFolder }))
+      copyFileSync(join(wasmFolder, file), join(folder, file));
+  }
 }
 
 /** Split into a chunk, a CommonJS package keeps only its default export, and its named ones come out undefined. */
@@ -73,13 +82,4 @@ function importsCommonJsLazily({ inputs }: Metafile): boolean {
     .filter(([importer]) => !importer.includes("node_modules"))
     .flatMap(([, { imports }]) => imports)
     .some(({ kind, path }) => kind === "dynamic-import" && inputs[path]?.format === "cjs");
-}
-
-function copyDuckDb(folder: string): void {
-  const installed = join(ROOT, "node_modules", DUCKDB_FOR_LAMBDA);
-  if (!existsSync(installed)) {
-    const wanted = `${DUCKDB_FOR_LAMBDA}@${manifest.dependencies["@duckdb/node-api"]}`;
-    throw new Error(`Lambda needs DuckDB's build for Linux. Run: npm install --no-save --force ${wanted}`);
-  }
-  cpSync(installed, join(folder, "node_modules", DUCKDB_FOR_LAMBDA), { recursive: true, dereference: true });
 }

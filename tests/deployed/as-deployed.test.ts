@@ -19,9 +19,10 @@ import { tourApi } from "./tour.ts";
 
 const template = await synthesise(scratch(), { trainer: "sagemaker", institutions: INSTITUTIONS });
 const batchTemplate = await synthesiseUnbundled(scratch(), { trainer: "batch" });
+const cpuTemplate = await synthesiseUnbundled(scratch(), {});
 describeTemplate("sagemaker", template);
 describeTemplate("batch", batchTemplate);
-describeTemplate("cpu", await synthesiseUnbundled(scratch(), {}));
+describeTemplate("cpu", cpuTemplate);
 describeInstitutions(template);
 
 const deployment = await deploy(template);
@@ -54,7 +55,7 @@ describe("the bundles", () => {
     filesOf(name).some((path) => !path.endsWith(".mjs") || pattern.test(readFileSync(path, "utf8")));
 
   test.each(["api", ...STAGE_NAMES])("%s fits Lambda with room to spare", (name) => {
-    expect(megabytes(name)).toBeLessThan(name === "ingest" ? 150 : 10);
+    expect(megabytes(name)).toBeLessThan(50);
     expect(JSON.stringify(handlersOf(template).get(name).props.Environment).length).toBeLessThan(2048);
   });
 
@@ -78,7 +79,7 @@ describe("the bundles", () => {
   });
 
   test("keep DuckDB and TensorFlow out of the API", () => {
-    expect(mentions("ingest", /@duckdb/)).toBe(true);
+    expect(mentions("study", /@tensorflow/)).toBe(true);
     expect(mentions("api", /@duckdb|@tensorflow/)).toBe(false);
   });
 });
@@ -254,4 +255,21 @@ test("the same bundles train the network on Batch", async () => {
   expect(onBatch.jobs.submitted).toHaveLength(1);
   const { jobs } = await onBatch.client("default:admin").status();
   expect(jobs).toMatchObject([{ state: "trained" }, { deep: true, state: "trained" }]);
+});
+
+test("with no job runner, a study runs in its function, TensorFlow's WASM included", async () => {
+  const onCpu = await deploy(cpuTemplate, { bundled: template });
+  onTestFinished(onCpu.stop);
+  await onCpu.copy(await syntheticExport({ students: 100, pastTerms: 1 }), "default", "default/export/");
+  await onCpu.settle();
+  const admin = onCpu.client("default:admin");
+  const options = { learners: ["Attention"], representations: ["bags"] };
+  const { id } = await admin.call("POST", "/studies", { study: "mil", options, courses: ["Synthetic Maths"] });
+  await onCpu.settle();
+
+  expect(onCpu.denied).toEqual([]);
+  expect(await admin.call("GET", `/reports/${id}`)).toMatchObject({
+    state: "succeeded",
+    results: expect.arrayContaining([expect.objectContaining({ learner: "Attention", accuracy: expect.any(Number) })]),
+  });
 });
