@@ -68,7 +68,7 @@ test("a small group is neither named nor left as the difference between the tota
   expect(disability).toEqual({ attribute: "disability", reference: null, groups: [] });
 });
 
-test("published groups have ten students each and cover everyone, however many courses a student takes", () => {
+test("published groups have ten students each and cover everyone, however many courses a student takes", async () => {
   const group = fc.record({ students: fc.integer({ min: 1, max: 25 }), courses: fc.integer({ min: 1, max: 4 }) });
   const property = fc.property(fc.array(group, { maxLength: 6 }), (sizes) => {
     const bags = sizes.flatMap(({ students, courses }, at) =>
@@ -83,5 +83,5 @@ test("published groups have ten students each and cover everyone, however many c
     for (const { rows } of groups) expect(new Set(rows.map((row) => bags[row].studentId)).size).toBeGreaterThan(9);
     expect([0, bags.length]).toContain(groups.flatMap(({ rows }) => rows).length);
   });
-  fc.assert(property, { seed: 5 });
+  await fc.assert(property, { seed: 5 });
 });

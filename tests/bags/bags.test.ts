@@ -27,9 +27,9 @@ test("a student counts from their registration day and is gone on their leaving 
   expect([4, 5, 7, 8].map((day) => cohortOn(cohort, day).bags.length)).toEqual([0, 1, 1, 0]);
 });
 
-test("a cohort on a day holds exactly what happened up to that day", () => {
+test("a cohort on a day holds exactly what happened up to that day", async () => {
   const day = fc.integer({ min: -5, max: 40 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.uniqueArray(day), day, (drawn, asOf) => {
       const days = drawn.toSorted((a, b) => a - b);
       const cohort = buildBags(

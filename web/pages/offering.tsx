@@ -77,7 +77,7 @@ function Ranked({ name, scores }: { name: Name; scores: ApiScore[] }): JSX.Eleme
       [student_id, names.get(student_id) ?? "", ...reasons].some((text) => text.toLowerCase().includes(sought));
     return scores.filter((score) => passes(score) && mentions(score));
   }, [scores, names, search, filter, listed]);
-  const [shown, more] = useShowMore(matching, 25);
+  const [shown, more] = useShowMore(matching, 20);
   const save = (): Promise<void> =>
     downloadCsv(
       `${name.course} ${name.term}`,
