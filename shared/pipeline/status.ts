@@ -99,7 +99,12 @@ async function readScene(store: Store): Promise<Scene> {
 
 async function statusOf(store: Store, upload: Upload, scene: Scene): Promise<UploadStatus> {
   const [state, message] = await stateOf(store, upload, scene);
-  return { id: upload.id, state, message, created_at: upload.createdAt };
+  return {
+    id: upload.id,
+    state,
+    message: upload.synthetic ? `Synthetic. ${message}` : message,
+    created_at: upload.createdAt,
+  };
 }
 
 type State = [UploadStatus["state"], message: string];

@@ -51,6 +51,12 @@ test.each([
   expect((await read({ "bio.csv": text })).offerings).toMatchObject([{ state: "running" }]);
 });
 
+test("headings with no rows are an error, whatever they look like", async () => {
+  for (const text of ["Student ID,Name,Age\n", "Student ID,Name,Age,Quiz 1,Essay\n"]) {
+    expect((await read({ "bio.csv": text })).report.problems).toMatchObject([{ severity: "error" }]);
+  }
+});
+
 test("a file of a stated kind says which column it lacks", async () => {
   const { report } = await read({ "x.csv": "id,course,term\na,b,c\n" }, { files: { "x.csv": { kind: "outcomes" } } });
 
