@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../shared/domain/errors.ts";
+import { explained } from "../shared/platform/embedded/faults.ts";
 import { endProgress } from "./progress.ts";
 
 type Definition = { define(command: Command): void };
@@ -24,6 +25,8 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<Definition>]
   ["erase", "Remove a student everywhere", () => import("./commands/erase.ts")],
   ["audit", "List who read or changed students' data", () => import("./commands/audit.ts")],
   ["upload", "Send an export to a deployment and follow its progress", () => import("./commands/upload.ts")],
+  ["backup", "Copy the data folder, even while it is in use", () => import("./commands/backup.ts")],
+  ["repair", "Check every stored file, and make the damaged ones again", () => import("./commands/repair.ts")],
   ["redrive", "Try the messages that were given up on again", () => import("./commands/redrive.ts")],
 ];
 
@@ -46,7 +49,7 @@ export async function main(words: string[]): Promise<void> {
     endProgress();
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
     else {
-      console.error(`earlymark: ${messageOf(error)}`);
+      console.error(`earlymark: ${messageOf(explained(error))}`);
       process.exitCode = error instanceof InputError ? 2 : 1;
     }
   }

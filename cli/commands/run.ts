@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { filesAt } from "../../shared/ingest/files.ts";
 import { readStatus, readUploadStatus } from "../../shared/pipeline/status.ts";
+import { readEvaluation } from "../../shared/storage/models.ts";
 import { exportOptionsOf, withExportFlags } from "../export-flags.ts";
 import { type StoreFlags, withStoreFlags } from "../options.ts";
 import { print, warn } from "../output.ts";
@@ -21,9 +22,19 @@ async function run(paths: string[], flags: StoreFlags): Promise<void> {
   // A failed job is tried again for a later upload, so one that was interrupted must be on record before this one.
   if (options.deep) await drain(local.platform);
   const upload = await submitExport(local.store, files, { options, synthetic: false });
-  await drain(local.platform);
+  await drain(local.platform, () => isUnfinished(local, upload, options.deep ?? false));
   const status = await reportOnUpload(local, upload);
   process.exitCode = options.deep && (await hasFailedNetwork(local)) ? 1 : status;
+}
+
+/** Another process may be training the model that this upload is scored with. */
+async function isUnfinished({ store }: Local, id: string, wantsNetwork: boolean): Promise<boolean> {
+  if ((await readUploadStatus(store, id))!.state === "processing") return true;
+  for (const { model_id, deep, state } of (await readStatus(store)).jobs) {
+    if (state === "failed" || (deep && !wantsNetwork)) continue;
+    if (state !== "trained" || (await readEvaluation(store, model_id)) === null) return true;
+  }
+  return false;
 }
 
 async function hasFailedNetwork({ store }: Local): Promise<boolean> {

@@ -13,7 +13,7 @@ export type Local = Disposable & { platform: EmbeddedPlatform; store: Store };
 export function openPlatform(folder: string): EmbeddedPlatform {
   const entry = fileURLToPath(new URL(`../job-thread${extname(import.meta.url)}`, import.meta.url));
   const jobCommand = [process.execPath, entry, resolve(folder)];
-  return openEmbedded(folder, { subscriptions: subscriptions("local"), jobCommand });
+  return openEmbedded(folder, { subscriptions: subscriptions("local"), jobCommand, ownsMessages: true });
 }
 
 export function openLocal({ data, institution }: StoreFlags): Local {

@@ -13,6 +13,7 @@ import { problemResponse } from "../../shared/api/problem.ts";
 import { InputError } from "../../shared/domain/errors.ts";
 import type { EmbeddedPlatform } from "../../shared/platform/embedded/platform.ts";
 import { watchUploads } from "../../shared/platform/embedded/watch.ts";
+import { wasSubmitted } from "./submit.ts";
 import { startWorkers, THREADS } from "./workers.ts";
 
 export const DEFAULT_PORT = 8787;
@@ -52,9 +53,10 @@ export async function startServer(
 
   // Stages run on other threads, so that requests are answered while a model trains.
   const workers = startWorkers(platform, THREADS);
-  const stopWatching = watchUploads(platform, ({ key }) =>
-    platform.bus.publish([{ type: "Object Created", detail: { object: { key } } }]),
-  );
+  const stopWatching = watchUploads(platform, async ({ key }) => {
+    if (await wasSubmitted(platform.table, key)) return;
+    await platform.bus.publish([{ type: "Object Created", detail: { object: { key } } }]);
+  });
   return {
     url: `http://127.0.0.1:${port}`,
     async [Symbol.asyncDispose]() {

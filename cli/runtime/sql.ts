@@ -2,6 +2,7 @@
 import { join, sep } from "node:path";
 import { DuckDBInstance, quotedIdentifier, quotedString } from "@duckdb/node-api";
 import { InputError, messageOf } from "../../shared/domain/errors.ts";
+import { REMEDY } from "../../shared/platform/embedded/checksums.ts";
 import { resultsPrefix } from "../../shared/storage/keys.ts";
 import { type Columns, type ColumnType, RESULT_TABLES, type ResultTable } from "../../shared/storage/tables.ts";
 import type { Local } from "./local.ts";
@@ -21,8 +22,13 @@ export async function runSql({ platform, store }: Local, sql: string): Promise<A
     const connection = await instance.connect();
     for (const table of Object.keys(RESULT_TABLES) as ResultTable[]) {
       const prefix = resultsPrefix(store.institution, table);
+      // DuckDB would answer without a missing file's rows, and not notice every damaged one.
+      const [damaged] = sql.toLowerCase().includes(table) ? platform.checksums.damaged("results", prefix) : [];
+      if (damaged) throw new Error(`The results file ${damaged.key} is damaged or missing. ${REMEDY}`);
       const hasFiles = (await store.results.list(prefix)).length > 0;
-      await connection.run(viewOf(table, hasFiles ? join(results, prefix) : null));
+      await connection.run(viewOf(table, hasFiles ? join(results, prefix) : null)).catch((error) => {
+        throw new Error(`The ${table} table cannot be read (${messageOf(error)}). ${REMEDY}`);
+      });
     }
     const reader = await connection.runAndReadAll(sql).catch((error) => {
       const message = messageOf(error);

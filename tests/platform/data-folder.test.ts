@@ -69,8 +69,8 @@ test("a listing is in byte order, and deleting leaves no empty folders", async (
   expect(readdirSync(join(folder, "data"))).toEqual([]);
 });
 
-test("a deleted row is in none of the database's files", async () => {
-  const { table, folder } = embedded();
+test("a deleted row is in none of the database's files once old versions are purged", async () => {
+  const { table, data, folder } = embedded();
   const key = { partition: "scores", sort: "student-8675309" };
   const files = () => readdirSync(folder).filter((name) => name.startsWith("store.sqlite") && !name.endsWith("-shm"));
   const traces = () => files().filter((name) => readFileSync(join(folder, name)).includes("8675309"));
@@ -78,6 +78,7 @@ test("a deleted row is in none of the database's files", async () => {
   expect(traces()).not.toEqual([]);
 
   await table.deleteMany([key]);
+  await data.purge("default/", { keepCurrent: true });
   expect(traces()).toEqual([]);
 });
 

@@ -1,4 +1,5 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { closeSync, lstatSync, openSync, readdirSync, readSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { InputError } from "../../domain/errors.ts";
 import type { ObjectInfo } from "../ports.ts";
@@ -50,6 +51,21 @@ export function* walk(root: string, prefix: string, onFolder?: (path: string) =>
       const info = infoOf(join(folder, entry.name), key);
       if (info) yield info;
     }
+  }
+}
+
+const chunk = Buffer.allocUnsafe(2 ** 18);
+
+/** Synchronous, for use under the write lock. */
+export function checksumOf(path: string): string {
+  const [hash, descriptor] = [createHash("sha256"), openSync(path, "r")];
+  try {
+    for (let read = readSync(descriptor, chunk); read > 0; read = readSync(descriptor, chunk)) {
+      hash.update(chunk.subarray(0, read));
+    }
+    return hash.digest("base64url");
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -10,8 +10,11 @@ import { openPresence } from "./presence.ts";
 
 const STDERR_TAIL_CHARACTERS = 4096;
 
-async function failureOf(program: string, programArguments: string[]): Promise<string | null> {
-  const job = spawn(program, programArguments, { stdio: ["ignore", "ignore", "pipe"] });
+async function failureOf(program: string, programArguments: string[], scratch: string): Promise<string | null> {
+  const job = spawn(program, programArguments, {
+    stdio: ["ignore", "ignore", "pipe"],
+    env: { ...process.env, TMPDIR: scratch },
+  });
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => job.kill(signal));
   let tail = "";
   job.stderr.setEncoding("utf8").on("data", (chunk) => {
@@ -37,7 +40,7 @@ async function supervise(folder: string, name: string, program: string, ...progr
   // The submitter waits for this.
   if (process.connected) process.disconnect!();
   if (isNew) {
-    const cause = await failureOf(program, programArguments).catch(messageOf);
+    const cause = await failureOf(program, programArguments, presence.scratch()).catch(messageOf);
     finish.run(cause === null ? "succeeded" : "failed", cause, name);
   }
   presence.close();

@@ -5,12 +5,14 @@ import type { DatabaseSync } from "node:sqlite";
 import { fileURLToPath } from "node:url";
 import type { JobRunner, JobStatus } from "../ports.ts";
 import type { Presence } from "./presence.ts";
+import { type Owner, ownerVariable } from "./queue.ts";
 
 export function processJobRunner(
   folder: string,
   command: readonly string[],
   database: DatabaseSync,
   presence: Presence,
+  owner: Owner,
 ): JobRunner {
   const select = database.prepare("SELECT state, cause, holder FROM jobs WHERE name = ?");
   const markVanished = database.prepare(`
@@ -23,7 +25,7 @@ export function processJobRunner(
       if (find(name)) return;
       const entry = fileURLToPath(new URL(`./job-thread${extname(import.meta.url)}`, import.meta.url));
       const supervisor = spawn(process.execPath, [entry, folder, name, ...command], {
-        env: { ...process.env, EARLYMARK_JOB: JSON.stringify(parameters) },
+        env: { ...process.env, ...ownerVariable(owner()), EARLYMARK_JOB: JSON.stringify(parameters) },
         stdio: ["ignore", "ignore", "ignore", "ipc"],
       });
       let complaint = "";

@@ -15,7 +15,9 @@ export type Presence = {
   /** This writer's name. The first call takes the write lock, so make it outside a transaction. */
   holder(): string;
   isAlive(holder: string): boolean;
-  /** An unused path on the folder's own file system. What a dead writer leaves there, the next one removes. */
+  /** This writer's folder, on the data's own file system. What a dead writer leaves there, the next one removes. */
+  scratch(): string;
+  /** An unused path in it. */
   temporaryPath(): string;
   close(): void;
 };
@@ -35,9 +37,10 @@ export function openPresence(folder: string, database: DatabaseSync): Presence {
   function holder(): string {
     // Under the write lock, so that nobody sweeps this folder away between its making and its locking.
     lock ??= withWriteLock(database, () => {
-      mkdirSync(join(root, self), { recursive: true });
+      mkdirSync(root, { recursive: true });
       // The user may have pointed us at a folder that already had a tmp/ of its own.
       for (const other of readdirSync(root)) if (HOLDER_NAME.test(other) && !isAlive(other)) remove(other);
+      mkdirSync(join(root, self), { recursive: true });
       const held = new DatabaseSync(lockPath(self));
       held.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
       return held;
@@ -61,6 +64,7 @@ export function openPresence(folder: string, database: DatabaseSync): Presence {
   return {
     holder,
     isAlive,
+    scratch: () => join(root, holder()),
     temporaryPath: () => join(root, holder(), randomUUID()),
     close() {
       lock?.close();

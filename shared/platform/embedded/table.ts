@@ -59,9 +59,11 @@ export function sqliteTable(database: DatabaseSync): Table {
     },
 
     async deleteMany(keys) {
-      const removed = withWriteLock(database, () => keys.filter((key) => remove.run(key.partition, key.sort).changes));
-      // secure_delete wipes the database's pages, but their earlier copies stay in the log until it is emptied.
-      if (removed.length > 0) database.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+      // Most deletions find nothing, and need not wait for the write lock to learn that.
+      if (!keys.some(find)) return;
+      withWriteLock(database, () => {
+        for (const key of keys) remove.run(key.partition, key.sort);
+      });
     },
   };
 }

@@ -1,8 +1,8 @@
-import { hash } from "node:crypto";
 import { type FSWatcher, watch } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { messageOf } from "../../domain/errors.ts";
 import type { ObjectInfo } from "../ports.ts";
+import { idOf } from "./arrivals.ts";
 import { infoOf, statOf, unlessMissing, walk } from "./folder.ts";
 import type { EmbeddedPlatform } from "./platform.ts";
 
@@ -12,9 +12,6 @@ const RETRY_MS = 1000;
 /** Notifications overflow, and network drives send none, so everything is also looked over this often. */
 const SWEEP_MS = 15_000;
 const REPORTED = "embedded#reported-uploads";
-
-/** A path can outgrow a sort key, and can name a student. */
-const idOf = (key: string) => hash("sha256", key, "base64url");
 
 /**
  * The twin of S3's Object Created event: reports each new or changed file under uploads/ at least once, also those
@@ -56,7 +53,8 @@ export function watchUploads(platform: EmbeddedPlatform, onObject: (object: Obje
 
   function touchUnreported(prefix: string): Set<string> {
     const present = new Set<string>();
-    for (const { key, etag } of walk(root, prefix, watchFolder)) {
+    for (const found of walk(root, prefix, watchFolder)) {
+      const { key, etag } = platform.arrivals.ledger.describe(found);
       const id = idOf(key);
       present.add(id);
       if (reported.get(id) !== etag) touched.add(key);
@@ -80,7 +78,8 @@ export function watchUploads(platform: EmbeddedPlatform, onObject: (object: Obje
 
   async function look(key: string): Promise<void> {
     const path = join(root, key);
-    const object = infoOf(path, key);
+    const found = infoOf(path, key);
+    const object = found && platform.arrivals.ledger.describe(found);
     const lastSeen = settling.get(key);
     settling.delete(key);
     if (!object) {
@@ -88,6 +87,7 @@ export function watchUploads(platform: EmbeddedPlatform, onObject: (object: Obje
       if (stats?.isDirectory()) touchUnreported(`${key}/`);
       if (stats?.isSymbolicLink()) process.emitWarning(`Links under ${root} are not followed. Copy the files in.`);
     } else if (object.etag === lastSeen) {
+      await platform.arrivals.note(key);
       await onObject(object);
       reported.set(idOf(key), object.etag);
       if (!stopped) await platform.table.put({ partition: REPORTED, sort: idOf(key) }, object.etag);
