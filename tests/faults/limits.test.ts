@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { THREADS } from "../../cli/runtime/workers.ts";
 import { LIMITS } from "../../shared/ingest/limits.ts";
 import { serve } from "../helpers/cli.ts";
 import { folderOf } from "../helpers/gradebooks.ts";
@@ -11,8 +12,10 @@ import { zipOf } from "../helpers/zip.ts";
 import { earlymarkUnder } from "./helpers.ts";
 
 const [MB, GB] = [2 ** 20, 2 ** 30];
+/** V8 sets this aside for each thread, and uses hardly any of it. */
+const CODE_RANGE = 512 * MB;
 /** The system stops a command that takes more memory or CPU seconds than this, or writes a larger file. */
-const CAPS = ["prlimit", `--data=${GB}`, "--cpu=20", `--fsize=${64 * MB}`];
+const CAPS = ["prlimit", `--data=${THREADS * CODE_RANGE + 512 * MB}`, "--cpu=20", `--fsize=${64 * MB}`];
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 const run = (path) => earlymarkUnder(CAPS, ["run", path, "--max", "10", "--data", scratch()]);

@@ -95,7 +95,7 @@ test("with every stored file gone, the raw uploads bring back the current scores
   const { losses, isComplete } = await pipeline.repair();
 
   expect(isComplete).toBe(true);
-  expect(losses.join("\n")).toMatch(/validation report of upload[\s\S]*as of 56 are lost from its history/);
+  expect(losses.join("\n")).toMatch(/as of 56 are lost from its history[\s\S]*validation report of upload/);
   const risks = (scores) => scores.map(({ student_id, risk }) => [student_id, risk]);
   expect(risks(await pipeline.scores())).toEqual(risks(clean.scores));
   expect(findDamage(pipeline)).toEqual([]);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { threadId } from "node:worker_threads";
 import { isBusy, withWriteLock } from "./database.ts";
+import { unlessMissing } from "./folder.ts";
 
 const HOLDER_NAME = /^\d+-\d+-[\da-f-]{36}$/;
 
@@ -34,12 +35,16 @@ export function openPresence(folder: string, database: DatabaseSync): Presence {
   const remove = (holder: string) => rmSync(join(root, holder), { recursive: true, force: true });
   let lock: DatabaseSync | undefined;
 
+  function sweep(): void {
+    // The user may have pointed us at a folder that already had a tmp/ of its own.
+    const holders = unlessMissing(() => readdirSync(root))?.filter((name) => HOLDER_NAME.test(name));
+    for (const other of holders ?? []) if (!isAlive(other)) remove(other);
+  }
+
   function holder(): string {
     // Under the write lock, so that nobody sweeps this folder away between its making and its locking.
     lock ??= withWriteLock(database, () => {
-      mkdirSync(root, { recursive: true });
-      // The user may have pointed us at a folder that already had a tmp/ of its own.
-      for (const other of readdirSync(root)) if (HOLDER_NAME.test(other) && !isAlive(other)) remove(other);
+      sweep();
       mkdirSync(join(root, self), { recursive: true });
       const held = new DatabaseSync(lockPath(self));
       held.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
@@ -69,6 +74,8 @@ export function openPresence(folder: string, database: DatabaseSync): Presence {
     close() {
       lock?.close();
       remove(self);
+      // A thread that was stopped could not clear up after itself.
+      if (lock) withWriteLock(database, sweep);
     },
   };
 }
