@@ -32,7 +32,7 @@ export function documentOf(api: Api): Document {
         .match(/[a-z]+/g)!
         .slice(1);
       operation.operationId = method + words.map((word) => word[0]!.toUpperCase() + word.slice(1)).join("");
-      operation.tags = [words[0]!];
+      operation.tags = [path.split("/")[2]!];
       operation.parameters = [...(operation.parameters ?? []), method === "get" ? IF_NONE_MATCH : IDEMPOTENCY_KEY];
       if (method === "get") operation.responses = { ...operation.responses, 304: { description: "Not changed" } };
       const example = EXAMPLES.requests[`${method} ${path}`];

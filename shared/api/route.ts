@@ -6,7 +6,15 @@ import { allows, type Identity, type Role } from "./access.ts";
 import type { Cache } from "./cache.ts";
 import { ApiError, PROBLEM_TYPE } from "./problem.ts";
 
-export type ApiEnv = { Variables: { store: Store; caller: Identity; cache: Cache } };
+export type ApiEnv = {
+  Variables: {
+    store: Store;
+    caller: Identity;
+    cache: Cache;
+    /** For the audit log, which finds students in JSON by itself but not in HTML. */
+    namedInPage?: string[];
+  };
+};
 export type Api = OpenAPIHono<ApiEnv>;
 
 type Json<Schema> = { description: string; content: { "application/json": { schema: Schema } } };

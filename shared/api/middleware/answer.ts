@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { unescape as decodePercents } from "node:querystring";
 import type { Context, MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
 import { logAccess } from "../../storage/access-log.ts";
@@ -7,8 +8,6 @@ import type { ApiEnv } from "../route.ts";
 /** Inside a JSON string every quote is escaped, so this matches only a real field. */
 const STUDENT_FIELD = /"student_id":("(?:[^"\\]|\\.)*")/g;
 const STUDENT_ROUTE = "/v1/students/:id";
-/** A report can name students in its prose. */
-const REPORT_ROUTE = "/v1/reports/:id";
 
 /**
  * Logs each successful answer and gives it an ETag. Students are found in the answer itself, so a new route cannot
@@ -38,9 +37,9 @@ async function log(context: Context<ApiEnv>, body: string, isRead: boolean): Pro
   const route = routePath(context, -1);
   const isOfStudent = route.startsWith(STUDENT_ROUTE);
   const students = isOfStudent
-    ? [decodeURIComponent(new URL(context.req.url).pathname.split("/")[3]!)]
-    : Array.from(body.matchAll(STUDENT_FIELD), ([, id]) => JSON.parse(id!) as string);
-  if (isRead && students.length === 0 && !route.startsWith(REPORT_ROUTE)) return;
+    ? [decodePercents(new URL(context.req.url).pathname.split("/")[3]!)]
+    : (context.var.namedInPage ?? Array.from(body.matchAll(STUDENT_FIELD), ([, id]) => JSON.parse(id!) as string));
+  if (isRead && students.length === 0) return;
 
   const { store, caller } = context.var;
   const action = `${context.req.method} ${route.includes("/students/") ? route : context.req.path}`;

@@ -176,6 +176,11 @@ export function studyRoutes(api: Api): void {
   api.openapi(getPage, async (context) => {
     const { store } = context.var;
     const report = await findFinished(store, context.req.valid("param").id);
+    if (report.study === "migration")
+      context.set(
+        "namedInPage",
+        studentsIn(await readDocument(store, report)).map(({ student_id }) => student_id),
+      );
     // Drawing an offering's page on each update would cost far more than its clusters do.
     const draw = async () =>
       (await import("../../studies/migration/report.ts")).migrationReport(await readMigration(store, report));
