@@ -45,7 +45,9 @@ export function encodeParquet<Table extends Columns>(table: Table, rows: readonl
     data: rows.map((row) => (type === "timestamp" && row[name] !== null ? new Date(row[name] as string) : row[name])),
   }));
   const schema = [{ name: "root", num_children: columnData.length }, ...fieldsOf(table)];
-  return new Uint8Array(parquetWriteBuffer({ columnData, schema, rowGroupSize: 100_000, statistics: false }));
+  return new Uint8Array(
+    parquetWriteBuffer({ columnData, schema, rowGroupSize: 100_000, pageSize: 0, statistics: false }),
+  );
 }
 
 export async function decodeParquet<Table extends Columns>(table: Table, bytes: Uint8Array): Promise<RowOf<Table>[]> {

@@ -1,5 +1,5 @@
 /** An offering and its bags, to and from the files of a revision. */
-import { buildBags, type Cohort, courseworkOf } from "../bags/bags.ts";
+import { buildBags, type Cohort } from "../bags/bags.ts";
 import type { Enrolment, Mark, Offering, OfferingOutline, Outcome } from "../domain/offering.ts";
 import { dataKeys, digest } from "./keys.ts";
 import { decodeActivity, decodeMarks, encodeActivity, encodeMarks } from "./marks-and-activity.ts";
@@ -10,7 +10,6 @@ import { type MARK, RESULT_TABLES } from "./tables.ts";
 
 const ENROLMENTS = RESULT_TABLES.enrolments;
 const { institution: _institution, course: _course, term: _term, ...PEOPLE } = ENROLMENTS;
-const INSTANCES = { instances: RESULT_TABLES.bags.instances } as const;
 
 type Person = Omit<Enrolment, "marks">;
 
@@ -60,16 +59,9 @@ export async function writeBags(store: Store, revision: string, inHand?: Cohort)
   await store.data.put(key, encodeParquet(RESULT_TABLES.bags, rows));
 }
 
+/** From the flat marks, which decode several times faster than the same bags do from their nested table. */
 export async function readCohort(store: Store, revision: string): Promise<Cohort> {
-  const [whole, people, rows] = await Promise.all([
-    readOutline(store, revision),
-    readPeople(store, revision),
-    readFile(store, revision, "bags.parquet", (bytes) => decodeParquet(INSTANCES, bytes)),
-  ]);
-  const outline = { ...whole, assessments: courseworkOf(whole) };
-  const toMark = markReader(outline);
-  const bags = people.map((person, i) => Object.assign(person, { instances: rows[i]!.instances!.map(toMark) }));
-  return { ...outline, bags };
+  return buildBags(await readOffering(store, revision));
 }
 
 export function readOutline(store: Store, revision: string): Promise<OfferingOutline> {
@@ -79,7 +71,7 @@ export function readOutline(store: Store, revision: string): Promise<OfferingOut
 function readFile<Value>(
   store: Store,
   revision: string,
-  file: `${"enrolments" | "marks" | "activity" | "bags"}.parquet`,
+  file: `${"enrolments" | "marks" | "activity"}.parquet`,
   decode: (bytes: Uint8Array) => Promise<Value>,
 ): Promise<Value> {
   return readStored(store.data, dataKeys.revision(store.institution, revision, file), decode);
@@ -130,15 +122,4 @@ function enrolmentRow(store: Store, outline: OfferingOutline, person: Person): R
 function markRow({ assessments }: OfferingOutline, mark: Mark): RowOf<typeof MARK> {
   const { status, score, submittedDay, banked } = mark;
   return { assessment: assessments[mark.assessment]!.id, status, score, submitted_day: submittedDay, banked };
-}
-
-function markReader({ assessments }: OfferingOutline): (row: RowOf<typeof MARK>) => Mark {
-  const position = new Map(assessments.map(({ id }, i) => [id, i]));
-  return (row) => ({
-    assessment: position.get(row.assessment!)!,
-    status: row.status as Mark["status"],
-    score: row.score,
-    submittedDay: row.submitted_day,
-    banked: row.banked!,
-  });
 }
