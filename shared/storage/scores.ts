@@ -80,18 +80,26 @@ export type ServedScore = StudentRow & { offering: OfferingRecord };
 /** Newest first. Rows are written before their pointer moves, so only those that a pointer names count. */
 export async function readStudentScores(store: Store, studentId: string): Promise<ServedScore[]> {
   const rows = await store.table.query<StudentRow>(studentPartition(store, (await pseudonymsOf(store))(studentId)));
-  const byOffering = Map.groupBy(rows, ({ value }) => offeringId(value.score));
+  const byOffering = Map.groupBy(rows, ({ value: { score } }) => `${score.course}\0${score.term}`);
   const served = await Promise.all(
-    [...byOffering].map(async ([id, rows]) => {
-      const offering = await store.records.offerings.get(id);
-      const sets = new Set(Object.values(offering?.served ?? {}));
-      return rows.flatMap(({ value }) => (offering && sets.has(value.scoreSet) ? [{ ...value, offering }] : []));
+    [...byOffering.values()].map(async (own) => {
+      const offering = await store.records.offerings.get(offeringId(own[0]!.value.score));
+      const sets = Object.values(offering?.served ?? {});
+      return own.flatMap(({ value: { scoreSet, score } }) =>
+        sets.includes(scoreSet) ? { scoreSet, score, offering: offering! } : [],
+      );
     }),
   );
-  return served.flat().sort((a, b) => compareText(historyOrder(b.score), historyOrder(a.score)));
+  return served
+    .flat()
+    .sort(
+      (a, b) =>
+        compareText(b.score.data_as_of, a.score.data_as_of) ||
+        compareText(historyOrder(b.score), historyOrder(a.score)),
+    );
 }
 
 /** Unique within a student's history, and ordered by time. */
 export function historyOrder(score: Score): string {
-  return `${score.data_as_of} ${score.scored_at} ${offeringId(score)}`;
+  return `${score.data_as_of} ${score.scored_at} ${score.course}\0${score.term}`;
 }
