@@ -7,8 +7,10 @@ if (Number.parseInt(process.versions.node, 10) < 24) {
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    maxWorkers: "100%",
+    // No test is timed, so these only end one that hangs.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
     // Whatever a test forgets to configure must still end on this machine.
     env: {
       AWS_EC2_METADATA_DISABLED: "true",

@@ -1,62 +1,10 @@
-/** `run` at 1 and 10 times OULAD's enrolments; and at 100 times, with each stage in a process of its own as on Lambda. */
-import { type ChildProcess, fork } from "node:child_process";
-import { once } from "node:events";
-import { join } from "node:path";
-import { openLocal } from "../cli/runtime/local.ts";
-import { submitExport } from "../cli/runtime/submit.ts";
-import { filesAt } from "../shared/ingest/files.ts";
-import { ROUTES, type StageName } from "../shared/pipeline/routes.ts";
-import { readUploadStatus } from "../shared/pipeline/status.ts";
-import { writeSyntheticExport } from "../shared/synthetic/export.ts";
+/** `run` at 1, 10 and 100 times OULAD's enrolments, or at the multiples given. */
+import { exportAt } from "./scaled-export.ts";
 import { cells, EARLYMARK, printTable, scratch, TIMING_HEADS, timed } from "./timing.ts";
 
-/** Four terms of this many students, some in two courses, make OULAD's 32,593 enrolments. */
-const STUDENTS = 6270;
-
-async function exportAt(times: number): Promise<string> {
-  const folder = scratch();
-  await writeSyntheticExport(folder, { students: STUDENTS * times, seed: 79 });
-  return folder;
-}
-
-const runs = [];
-for (const times of process.argv.slice(2).length > 0 ? process.argv.slice(2).map(Number) : [1, 10, 100]) {
-  const folder = await exportAt(times);
-  const timing = timed([...EARLYMARK, "run", folder, "--data", scratch()]);
+const runs: (string | number)[][] = [];
+for (const times of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1, 10, 100]) {
+  const timing = timed([...EARLYMARK, "run", await exportAt(times), "--data", scratch()]);
   runs.push([times, timing.output.match(/([\d,]+) enrolments/)![1]!, ...cells(timing)]);
-  if (times >= 100) await byStage(folder);
 }
 printTable(["Times OULAD", "Enrolments", ...TIMING_HEADS], runs);
-
-async function byStage(folder: string): Promise<void> {
-  using local = openLocal({ data: scratch(), institution: "default" });
-  const { queue } = local.platform;
-  const upload = await submitExport(local.store, await filesAt([folder]), { options: {}, synthetic: false });
-  const stages = new Map<string, { child: ChildProcess; messages: number; longest: number; megabytes: number }>();
-  for (let delivery = queue.claim(); delivery; delivery = queue.claim()) {
-    // Lambda gives Node's heap nine tenths of a function's memory.
-    const execArgv = [`--max-old-space-size=${Math.floor(0.9 * ROUTES[delivery.stage as StageName].memoryMb)}`];
-    const start = (): ChildProcess =>
-      fork(join(import.meta.dirname, "one-stage.ts"), [local.platform.folder], { execArgv });
-    const stage = stages.get(delivery.stage) ?? { child: start(), messages: 0, longest: 0, megabytes: 0 };
-    stage.child.send(delivery);
-    const [{ seconds, megabytes }] = await once(stage.child, "message");
-    stages.set(delivery.stage, {
-      ...stage,
-      messages: stage.messages + 1,
-      longest: Math.max(stage.longest, seconds),
-      megabytes,
-    });
-    queue.acknowledge(delivery);
-  }
-  for (const { child } of stages.values()) child.kill();
-  const { state, message } = (await readUploadStatus(local.store, upload))!;
-  if (state !== "done") throw new Error(`The upload is ${state}: ${message}`);
-  printTable(
-    ["Stage", "Messages", "Longest, s", "Its limit, s", "Memory, MB", "Its limit, MB"],
-    [...stages].map(([name, { messages, longest, megabytes }]) => {
-      const { timeoutSeconds, memoryMb } = ROUTES[name as StageName];
-      return [name, messages, longest.toFixed(1), timeoutSeconds, megabytes.toFixed(0), memoryMb];
-    }),
-  );
-}
