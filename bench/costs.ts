@@ -19,7 +19,7 @@ const SIZES = [5000, 50_000, 1_000_000];
 const PAST_TERMS = 2;
 const HISTORIES_A_YEAR = 2;
 const WEEKS_A_YEAR = 52;
-/** Each week advisers open every class, and these many of its students. */
+/** Each week advisers open every class, and this many of its students. */
 const STUDENTS_OPENED = 5;
 
 const students = Number(process.argv[2] ?? SIZES[0]);

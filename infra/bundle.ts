@@ -7,10 +7,12 @@ import { buildSync, type Metafile } from "esbuild";
 
 export const ROOT = join(import.meta.dirname, "..");
 
+const WASM_BACKEND = "@tensorflow/tfjs-backend-wasm";
+
 /** TensorFlow's ES modules are for browsers. These builds read their WASM files from the folder that they are in. */
 const TENSORFLOW_FOR_NODE = {
   "@tensorflow/tfjs-core": "@tensorflow/tfjs-core/dist/tf-core.node.js",
-  "@tensorflow/tfjs-backend-wasm": "@tensorflow/tfjs-backend-wasm/dist/tf-backend-wasm.node.js",
+  [WASM_BACKEND]: `${WASM_BACKEND}/dist/tf-backend-wasm.node.js`,
 };
 
 /** CommonJS packages expect `require`, which an ES module lacks. */
@@ -67,13 +69,12 @@ function writeBundle(entryPoints: Record<string, string>, folder: string, splitt
   }
 
   for (const { path, contents } of outputFiles) writeFileSync(path, contents);
-  if (
-    Object.keys(metafile.inputs).some((path) => path.endsWith(TENSORFLOW_FOR_NODE["@tensorflow/tfjs-backend-wasm"]))
-  ) {
-    const wasmFolder = join(ROOT, "node_modules/@tensorflow/tfjs-backend-wasm/dist");
-    for (const file of globSync("*.wasm", { cwd: wasmFolder }))
-      copyFileSync(join(wasmFolder, file), join(folder, file));
-  }
+  if (Object.keys(metafile.inputs).some((path) => path.includes(WASM_BACKEND))) copyWasm(folder);
+}
+
+function copyWasm(folder: string): void {
+  const cwd = join(ROOT, "node_modules", WASM_BACKEND, "dist");
+  for (const file of globSync("*.wasm", { cwd })) copyFileSync(join(cwd, file), join(folder, file));
 }
 
 /** Split into a chunk, a CommonJS package keeps only its default export, and its named ones come out undefined. */
