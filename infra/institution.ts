@@ -30,6 +30,14 @@ const CATALOGUE_ACTIONS = [
   "glue:GetTables",
   "glue:GetPartitions",
 ];
+/** Athena answers these from Glue, and so only as far as the role's rights there go. */
+const BROWSE_ACTIONS = [
+  "athena:GetDataCatalog",
+  "athena:GetDatabase",
+  "athena:ListDatabases",
+  "athena:GetTableMetadata",
+  "athena:ListTableMetadata",
+];
 const WRITE_ACTIONS = ["s3:PutObject", "s3:AbortMultipartUpload"];
 
 export type InstitutionProps = InstitutionSettings & {
@@ -76,6 +84,7 @@ export class Institution extends NestedStack {
     const tables = arn("glue", `table/${database}/*`);
     this.analyst = this.role("Analyst", props.analysts);
     allow(this.analyst, QUERY_ACTIONS, [arn("athena", `workgroup/${name}`)]);
+    allow(this.analyst, BROWSE_ACTIONS, [arn("athena", "datacatalog/AwsDataCatalog")]);
     allow(this.analyst, CATALOGUE_ACTIONS, [arn("glue", "catalog"), arn("glue", `database/${database}`), tables]);
     allow(this.analyst, ["s3:GetBucketLocation"], [storage.results.bucketArn, storage.queries.bucketArn]);
     this.allowInPrefix(this.analyst, storage.results, ["s3:GetObject"]);

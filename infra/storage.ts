@@ -25,7 +25,7 @@ export function privateBucket(scope: Construct, id: string, props: s3.BucketProp
   });
 }
 
-/** Renaming a construct here would replace its resource with an empty one. tests/infra pins their logical ids. */
+/** Renaming a construct here would replace its resource with an empty one. tests/deployed pins their logical ids. */
 export class Storage extends Construct {
   readonly accessLogs: s3.Bucket;
   readonly uploads: s3.Bucket;
