@@ -194,6 +194,6 @@ function comparisonOf({ second, difference, p }: Test): string {
       flat: "a column for each assessment, which also covers those who handed nothing in",
     }[second as string] ?? "judging each instance alone (miwrapper)";
   const size = `${decimal(100 * Math.abs(difference), 1)} points ${difference < 0 ? "less" : "more"} accurate`;
-  const verdict = p !== null && p < 0.05 ? "holds across the learners" : "is not consistent across the learners";
+  const verdict = p !== null && p < 0.05 ? "holds across the learners" : "could be down to the choice of learners";
   return `Averaging each bag (simplemi) makes the average learner ${size} than ${other}. The difference ${verdict} (Wilcoxon p = ${pValue(p)}).`;
 }
