@@ -67,7 +67,7 @@ export const ENTRIES: Record<LearnerName, Entry> = {
   "Bagging-PART": random(bagging(part), 0.4, [0.9, 1.5]),
   "Bagging-NaiveBayes": random(bagging(naiveBayes), 0.2, [1, 0.7]),
   BoostedTrees: random(boostedTrees, 0.25, [1, 1]),
-  Attention: random(attentionLearner, 25, [1, 0.3]),
+  Attention: random(attentionLearner, 50, [1, 0.3]),
 };
 
 export function secondsFor(name: LearnerName, rows: number, columns: number): number {
