@@ -56,9 +56,7 @@ async function underLoad(url: string, keys: string[], ids: string[]): Promise<Fi
 }
 
 async function routes(client: Client, [student]: string[]): Promise<Figures> {
-  const [{ course, term, model_id: model }] = (await client.studentScores(student!)) as [
-    Awaited<ReturnType<Client["scores"]>>[number],
-  ];
+  const { course, term, model_id: model } = (await client.studentScores(student!))[0]!;
   const items = (await client.marks(student!, { course, term })).filter((mark) => mark.class_handed_in > 0.5);
   const strangers = Array.from({ length: 1000 }, (_, at) => ({
     student_id: `new-${at}`,
