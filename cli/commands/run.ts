@@ -21,7 +21,7 @@ async function run(paths: string[], flags: StoreFlags): Promise<void> {
   using local = openLocal(flags);
   // A failed job is tried again for a later upload, so one that was interrupted must be on record before this one.
   if (options.deep) await drain(local.platform);
-  const upload = await submitExport(local.store, files, { options, synthetic: false });
+  const upload = await submitExport(local.store, files, { options, synthetic: false }, local.platform.queue.owner());
   await drain(local.platform, () => isUnfinished(local, upload, options.deep ?? false));
   const status = await reportOnUpload(local, upload);
   process.exitCode = options.deep && (await hasFailedNetwork(local)) ? 1 : status;

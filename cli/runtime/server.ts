@@ -13,7 +13,7 @@ import { problemResponse } from "../../shared/api/problem.ts";
 import { InputError } from "../../shared/domain/errors.ts";
 import type { EmbeddedPlatform } from "../../shared/platform/embedded/platform.ts";
 import { watchUploads } from "../../shared/platform/embedded/watch.ts";
-import { wasSubmitted } from "./submit.ts";
+import { endAbandonedCopies, wasSubmitted } from "./submit.ts";
 import { startWorkers, THREADS } from "./workers.ts";
 
 export const DEFAULT_PORT = 8787;
@@ -40,6 +40,7 @@ export async function startServer(
   wantedPort: number,
   consoleFolder = BUILT_CONSOLE,
 ): Promise<Server> {
+  await endAbandonedCopies(platform);
   const server = createServer().listen(wantedPort, "127.0.0.1");
   await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
     throw error.code === "EADDRINUSE"

@@ -7,6 +7,7 @@ import type { EmbeddedPlatform } from "../../shared/platform/embedded/platform.t
 import { ownerVariable } from "../../shared/platform/embedded/queue.ts";
 import { progress } from "../progress.ts";
 import { dispatch, isIdle, LOCAL_SETTINGS } from "./dispatch.ts";
+import { endAbandonedCopies } from "./submit.ts";
 
 /** Each thread holds a stage's data, and more than this many only wait for each other's writes. */
 export const THREADS = Math.min(4, availableParallelism());
@@ -56,6 +57,7 @@ export async function drain(platform: EmbeddedPlatform, dependsOnOthers = async 
     if (platform.queue.hasWork()) return false;
     return isIdle(platform) || !(await dependsOnOthers());
   };
+  await endAbandonedCopies(platform);
   if (await isDone()) return;
   await using _workers = startWorkers(platform, THREADS - 1);
   using _scratch = withVariables(scratchVariables(platform));

@@ -16,10 +16,20 @@ import { copyOf, filesIn, history, scoresIn } from "./helpers.ts";
 /** For a longer search: EARLYMARK_KILL_ROUNDS=20 npm test -- tests/faults/kill */
 const SEEDS = Array.from({ length: Number(process.env.EARLYMARK_KILL_ROUNDS ?? 1) }, (_, at) => at + 1);
 
+/** By default it lies in the system's temporary folder, which each command here gets afresh. */
+const NODE_COMPILE_CACHE = scratch();
+
 async function counted(words, killAt = Infinity) {
   const [commits, systemTemp] = [join(scratch(), "commits"), scratch()];
   const NODE_OPTIONS = `--import=${import.meta.resolve("./kill-at.ts")}`;
-  const env = { ...process.env, NODE_OPTIONS, COMMITS: commits, KILL_AT: String(killAt), TMPDIR: systemTemp };
+  const env = {
+    ...process.env,
+    NODE_OPTIONS,
+    NODE_COMPILE_CACHE,
+    COMMITS: commits,
+    KILL_AT: String(killAt),
+    TMPDIR: systemTemp,
+  };
   const { status } = await earlymark(words, { env });
   expect(readdirSync(systemTemp).filter((name) => name.startsWith("earlymark"))).toEqual([]);
   return { status, commits: statSync(commits).size };
@@ -28,8 +38,8 @@ async function counted(words, killAt = Infinity) {
 /** Each kill takes the work a random step further, so that together they fall all over it. */
 async function killRepeatedly(words, commits, seed) {
   const random = createRandom(seed);
-  for (let kill = 0; kill < 3; kill++) {
-    const { status } = await counted(words, 1 + Math.floor(random() * commits * 0.45));
+  for (let kill = 0; kill < 2; kill++) {
+    const { status } = await counted(words, 1 + Math.floor(random() * commits * 0.7));
     if (kill === 0) expect(status).toBeNull();
   }
   expect((await counted(words)).status).toBe(0);
@@ -79,4 +89,15 @@ test.each(SEEDS)("erase, killed at random points (seed %i) and run again, ends a
   expect(state.scores.length).toBeLessThan(clean.state.scores.length);
   for (const name of filesIn(folder))
     expect(await decoded(name, readFileSync(join(folder, name)))).not.toContain(student);
+});
+
+test("an export that was half copied when its run was killed does not outlast an erasure", async () => {
+  const files = Array.from({ length: 40 }, (_, at) => [`${at}.csv`, "Student ID,Quiz\nforget-me,1\n"]);
+  const folder = scratch();
+  await counted(["run", folderOf(Object.fromEntries(files)), "--data", folder], 20);
+  expect(filesIn(join(folder, "uploads")).length).toBeGreaterThan(0);
+
+  await counted(["erase", "forget-me", "--data", folder]);
+  expect([...filesIn(join(folder, "uploads")), ...filesIn(join(folder, "tmp"))]).toEqual([]);
+  expect((await readStatus(openPipeline({ folder }).store)).uploads).toEqual([]);
 });

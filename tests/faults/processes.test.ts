@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openLocal } from "../../cli/runtime/local.ts";
 import { createClient } from "../../shared/api/client.ts";
 import { resultsStem } from "../../shared/storage/keys.ts";
 import { earlymark, serve } from "../helpers/cli.ts";
+import { canvasName } from "../helpers/gradebooks.ts";
 import { openPipeline } from "../helpers/pipeline.ts";
 import { scratch } from "../helpers/scratch.ts";
 import { eventually } from "../platform/helpers.ts";
@@ -39,7 +41,7 @@ test("run leaves a living process's work alone, and finishes it once that proces
 
 test("a message that always fails is given up on, holds up no other, and is completed by redrive", async () => {
   const [{ folder, platform, scores }, reference] = [openPipeline(), openPipeline()];
-  const paths = [gradebook("ART"), gradebook("BIO")];
+  const paths = ["ART", "BIO"].map((course) => join(gradebook(course), canvasName("2026-10-01", course)));
   await reference.run(paths);
   // No file can take the name of a folder that holds one.
   const blocked = `${resultsStem("default", "bags", { course: "ART", term: "current" })}.parquet`;

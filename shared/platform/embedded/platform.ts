@@ -26,6 +26,8 @@ export type EmbeddedPlatform = Platform & {
   queue: Queue;
   checksums: Checksums;
   arrivals: Arrivals;
+  /** Whether the process that `queue.owner` gave this name is still running. */
+  isAlive(owner: string): boolean;
   /** For temporary files. It is removed on `close`, or after a crash by the next process to write. */
   scratch(): string;
   /** Answers a POST to an upload target as S3 would. */
@@ -70,6 +72,7 @@ export function openEmbedded(dataFolder: string, options: EmbeddedOptions): Embe
     queue: sqliteQueue(database, presence, owner),
     checksums,
     arrivals,
+    isAlive: presence.isAlive,
     scratch: presence.scratch,
     receiveUpload: signed.receive,
     checkDatabase: () => checkDatabase(database),
