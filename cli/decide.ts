@@ -9,12 +9,16 @@ import { exitStatusOf } from "./report-lines.ts";
 export function defineDecision(command: Command, decision: "confirm" | "retract"): void {
   withClientFlags(command)
     .argument("<upload>", 'its id, as "earlymark status" shows it')
-    .action(async (id: string, flags: ClientFlags) => {
+    .action(async (id: string, flags: ClientFlags & { since?: string }) => {
+      const query = flags.since === undefined ? "" : `?${new URLSearchParams({ since: flags.since })}`;
       const status = await withClient(flags, async (client) => {
-        await client.call("POST", `/uploads/${encodeURIComponent(id)}/${decision}`);
+        await client.call("POST", `/uploads/${encodeURIComponent(id)}/${decision}${query}`);
         return followUpload(client, id);
       });
-      print(`Upload ${id} is ${status.state}: ${status.message}`);
-      process.exitCode = status.state === "retracted" ? 0 : exitStatusOf(status);
+      const isUndone = decision === "retract" && status.state !== "failed";
+      if (isUndone && status.state !== "retracted")
+        print(`Upload ${id} keeps its files from before ${flags.since}, and no others.`);
+      else print(`Upload ${id} is ${status.state}: ${status.message}`);
+      process.exitCode = isUndone ? 0 : exitStatusOf(status);
     });
 }

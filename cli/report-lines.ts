@@ -29,7 +29,7 @@ function matchLines(outcomes: OutcomeMatch[]): string[] {
   const { found = [], stray = [] } = Object.groupBy(outcomes, ({ students }) => (students > 0 ? "found" : "stray"));
   const total = (count: "students" | "matched"): number => found.reduce((sum, match) => sum + match[count], 0);
   const finished = counted(found.filter(({ used }) => used).length, "offering");
-  const remedy = "If the gradebooks name them otherwise, give mappings in earlymark.json.";
+  const remedy = "If the gradebooks name them otherwise, send the outcomes again with mappings in earlymark.json.";
   return [
     ...(found.length > 0
       ? [`Outcomes match ${total("matched")} of ${total("students")} students, and finish ${finished}.`]

@@ -22,6 +22,10 @@ export function calendarOf(term: string, parts: CalendarPart[]): Calendar | null
   return { ...days, start, startGiven: given !== undefined, endGiven: lengthDays !== null };
 }
 
+export function lastDayOf({ start, lengthDays }: Calendar): string {
+  return addDays(start, lengthDays - 1);
+}
+
 /** The date that a snapshot describes. */
 export function dateIn({ givenDay, asOf }: Snapshot, calendar: Calendar | null): string {
   return givenDay !== null && calendar !== null ? addDays(calendar.start, givenDay) : dateOf(asOf);

@@ -55,7 +55,16 @@ export function historyOf(snapshots: Evidence<Snapshot>[]): History {
       held = [];
     }
   }
-  return { weeks, findings: [...findings, ...held] };
+  return { weeks, findings: [...findings, ...held, ...lateArrivals(snapshots, weeks)] };
+}
+
+/** Whoever sends a file expects it to show in the scores, and an older one does not. */
+function lateArrivals(snapshots: Evidence<Snapshot>[], weeks: Week[]): Finding[] {
+  const latest = lastOf(weeks.at(-1)!);
+  const last = snapshots.toSorted(byReceipt).at(-1)!;
+  if (last.receivedAt <= latest.receivedAt || last.asOf >= latest.asOf || weeks.at(-1)!.files.includes(last)) return [];
+  const message = `This is dated before ${latest.file} (${dateOf(latest.asOf)}), which stays current. If it is newer, send it with --as-of.`;
+  return [finding("older-file", message, [last])];
 }
 
 function passedOver(message: string): string {
@@ -126,13 +135,32 @@ function doubtAbout(week: Week, before: Week): string | null {
   }
   const enrolled = [...before.listings.values()].map(({ student }) => student).filter(({ inactive }) => !inactive);
   const lost = enrolled.filter(({ id }) => !week.listings.has(id));
-  if (lost.length > MOST_LOST * enrolled.length) return `lacks ${lost.length} of the ${enrolled.length} students`;
+  // An erasure must not change whether a week is held.
+  const size = enrolled.length + erasedIn(before);
+  const lacking = lost.length + Math.max(0, erasedIn(before) - erasedIn(week));
+  if (lacking > MOST_LOST * size) return `lacks ${lacking} of the ${size} students`;
+
+  if (isOtherWork(week, before)) return "has none of the assessments that were marked in the last";
 
   const remaining = new Set([...week.listings.values()].flatMap(({ student }) => [...sectionsOf(student)]));
   const stayed = new Set(enrolled.filter(({ id }) => week.listings.has(id)).flatMap((each) => [...sectionsOf(each)]));
   const gone = lost.flatMap((student) => [...sectionsOf(student).difference(remaining).difference(stayed)]);
   // A section of one goes whenever its student does.
   return new Set(gone).size < gone.length ? "lacks a whole section" : null;
+}
+
+function erasedIn({ files }: Week): number {
+  return files.reduce((sum, { erased = 0 }) => sum + erased, 0);
+}
+
+/** The same students take several courses, so their ids do not show that a file is another course's. */
+function isOtherWork(week: Week, before: Week): boolean {
+  const marked = new Set<GradebookAssessment>();
+  for (const { student, columns } of before.listings.values()) {
+    for (const { assessment, status } of student.marks) if (status === "scored") marked.add(columns[assessment]!);
+  }
+  const kept = new Set(week.columns.flatMap(({ id, name }) => [nameKey(id), nameKey(name)]));
+  return marked.size > 1 && [...marked].every(({ id, name }) => !kept.has(nameKey(id)) && !kept.has(nameKey(name)));
 }
 
 /** Row numbers hold for one file only. */

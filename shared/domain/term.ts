@@ -31,7 +31,8 @@ const FIRST_MONTH_OF_ACADEMIC_YEAR = 8;
 
 /** What a clear name, such as `2014J`, `Fall 2025` or `2025-26 S1`, usually means; otherwise null. */
 export function spanFromName(name: string): Span | null {
-  const parts = /^(.*?)((?:19|20)\d\d)(?:\s*[-/–_]\s*((?:19|20)?\d\d))?(?!\d)(.*)$/.exec(name.toLowerCase());
+  const inFull = name.toLowerCase().replace(/^(fall|autumn|spring|summer|winter)[ _-]?'?([1-3]\d)$/, "$1 20$2");
+  const parts = /^(.*?)((?:19|20)\d\d)(?:\s*[-/–_]\s*((?:19|20)?\d\d))?(?!\d)(.*)$/.exec(inFull);
   if (parts === null) return null;
   const [, before, first, second, after] = parts;
   const year = Number(first);

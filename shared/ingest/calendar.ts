@@ -49,6 +49,6 @@ export function rewind(terms: PlacedTerm[], replay: string, asOf: ExportOptions[
 
 export function unplacedTerm(name: string): Fault {
   const example = JSON.stringify({ termStarts: { [name]: "2025-09-15" } });
-  const remedy = `Add a calendar, or put ${example} in earlymark.json. For a running gradebook, --term current will do.`;
+  const remedy = `Give --term, as in --term "Fall 2025" or --term current, or add a calendar, or put ${example} in earlymark.json.`;
   return new Fault("unplaced-term", `The name "${name}" does not say when the term starts. ${remedy}`);
 }

@@ -44,6 +44,8 @@ type Desk = {
   onProgress: (message: string) => void;
 };
 
+const AFTER_AS_OF = new Fault("after-as-of", "This is dated after the as-of that was given, so it was not used.");
+
 /** Reads and validates an export. Bad data never throws: it comes back in the report. */
 export async function readContents(
   files: ExportFile[],
@@ -144,7 +146,7 @@ async function readGradebooks(tables: Table[], desk: Desk): Promise<{ parts: Par
     }
     for (const { table, gradebooks, ...report } of found) {
       note(desk, file, report);
-      const named = found.length === 1 ? naming : { ...naming, course: `${naming.course} ${table.sheet}` };
+      const named = found.length === 1 ? naming : namer.of(file.name, table.sheet!);
       if (gradebooks.length === 0) setAside.push(offeringOf(namer, named));
       for (const gradebook of gradebooks) {
         const made = partsOf(gradebook, originOf(file), namer, named, problems);
@@ -220,7 +222,12 @@ function datesGiven({ options: { termStarts = {}, termEnds = {} }, namer }: Desk
 function asAsked(parts: Part[], { options: { replay, asOf }, problems }: Desk): Part[] {
   const isReplay = replay !== undefined && parts.some(({ kind }) => kind === "gradebook");
   const kept = isReplay ? replayed(parts, replay, asOf) : parts;
-  if (!(kept instanceof Fault)) return withAsOf(kept, asOf);
-  problems.error(kept);
-  return [];
+  if (kept instanceof Fault) {
+    problems.error(kept);
+    return [];
+  }
+  const dated = withAsOf(kept, asOf);
+  const filesOf = (some: Part[]): Set<string> => new Set(some.map(({ file }) => file));
+  for (const file of filesOf(kept).difference(filesOf(dated))) problems.warn(AFTER_AS_OF, { file });
+  return dated;
 }

@@ -1,9 +1,9 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { InputError } from "../domain/errors.ts";
-import { spanFromName } from "../domain/term.ts";
 import { LIMITS } from "./limits.ts";
 import { isLitter } from "./litter.ts";
+import { tellingName } from "./path-names.ts";
 import type { ExportFile } from "./reading.ts";
 
 /**
@@ -24,7 +24,7 @@ export async function filesAt(paths: string[]): Promise<ExportFile[]> {
     const entry = await stat(real);
     if (entry.isFile()) add(resolve(path), name || basename(path));
     if (!entry.isDirectory()) return;
-    const folder = name || (paths.length > 1 ? basename(resolve(path)) : termNamedBy(basename(resolve(path))));
+    const folder = name || (paths.length > 1 ? basename(resolve(path)) : tellingName(basename(resolve(path))));
     for (const child of (await readdir(real)).sort()) {
       if (!isLitter(child)) await visit(join(path, child), folder ? `${folder}/${child}` : child);
     }
@@ -40,9 +40,4 @@ export async function filesAt(paths: string[]): Promise<ExportFile[]> {
   for (const path of paths) await visit(path, "");
   if (files.size === 0) throw new InputError(`There are no files to read in ${paths.join(", ")}.`);
   return [...files.values()];
-}
-
-/** The name of an export's one folder is kept only if it is a term's, such as `Fall 2025`. */
-export function termNamedBy(folder: string): string {
-  return spanFromName(folder) === null ? "" : folder;
 }

@@ -3,12 +3,9 @@ import { posix } from "node:path";
 import { nameKey, spanFromName, termKey } from "../domain/term.ts";
 import { nameOfFile } from "./gradebooks/file-name.ts";
 import type { ExportOptions, FileOptions } from "./options.ts";
+import { dateStarting, isCourseCode, isGeneric, soundsLikeTerm, termAcross, termWithin } from "./path-names.ts";
 
 const ARCHIVE = /\.zip$/i;
-const DATED_FOLDER = /^\d{4}-\d\d-\d\d(?=$|[ _T])/;
-/** Names that say what a file or folder holds, and not for which course or term. */
-const GENERIC =
-  /^(?:(?:all|weekly|current|lms|canvas|moodle|blackboard|brightspace|gradescope|classroom|oneroster|grade ?books?|grades|marks|exports?|uploads?|downloads?|data|files|courses|(?:week|wk|section) ?\d+|\d{1,2}) ?)*$/i;
 
 export type Naming = {
   /** The export's options, overridden by those for this file. */
@@ -22,7 +19,8 @@ export type Naming = {
 };
 
 export type Namer = {
-  of(file: string): Naming;
+  /** `sheet` is given where a workbook has several gradebooks. */
+  of(file: string, sheet?: string): Naming;
   /** The name that `mappings` gives in place of this one. */
   course(name: string): string;
   term(name: string): string;
@@ -50,32 +48,40 @@ export function namerFor(options: ExportOptions, calendarTerms: string[] = []): 
     return Object.assign({}, options, ...keys.map((key) => files[key]));
   }
 
-  function of(file: string): Naming {
+  function of(file: string, sheet?: string): Naming {
     const path = file.split("/").slice(0, -1);
     const stems = path.map((name) => name.replace(ARCHIVE, ""));
     // An archive's own name, which its top folder often repeats, counts only if it is a term's.
     const folders = path.filter(
-      (name, at) =>
-        !ARCHIVE.test(name) && `${name}.zip` !== path[at - 1] && !DATED_FOLDER.test(name) && !isGeneric(name),
+      (name, at) => !ARCHIVE.test(name) && `${name}.zip` !== path[at - 1] && !dateStarting(name) && !isGeneric(name),
     );
-    const termFolder = path.find(isTerm) ?? stems.find(isTerm) ?? folders[0] ?? null;
     const named = nameOfFile(file);
-    const courseFolder = folders.findLast((name) => name !== termFolder);
-    const folderDate = stems.map((name) => DATED_FOLDER.exec(name)?.[0]).findLast((date) => Date.parse(date ?? ""));
+    const sheetTerm = sheet !== undefined && isTerm(sheet) ? sheet : undefined;
+    const own = sheet === undefined || sheetTerm ? named.course : `${named.course} ${sheet}`;
+    const inName = termWithin(own);
+    const course = inName?.rest ?? own;
+
+    const clearTerm = sheetTerm ?? termAcross(stems) ?? [...path, ...stems].find(isTerm) ?? inName?.term;
+    const termFolder =
+      stems.find((name) => termWithin(name)) ??
+      stems.find(soundsLikeTerm) ??
+      folders.find((name) => !isCourseCode(name));
+    const term = clearTerm ?? (termFolder && (termWithin(termFolder)?.term ?? termFolder)) ?? null;
+    const courseFolder = folders
+      .filter((name) => !` ${term} `.includes(` ${name} `) && !isTerm(name))
+      .map((name) => termWithin(name)?.rest ?? name)
+      .findLast((name) => !isGeneric(name) && !soundsLikeTerm(name));
+    const folderDate = stems.map(dateStarting).findLast((date) => Date.parse(date ?? ""));
     return {
       options: optionsOf(file),
-      course: (isGeneric(named.course) && courseFolder) || named.course || null,
-      term: termFolder,
-      termIsClear: termFolder !== null && isTerm(termFolder),
+      course: (isGeneric(course) && courseFolder) || course || null,
+      term,
+      termIsClear: term !== null && isTerm(term),
       exportedAt: named.exportedAt ?? (folderDate ? new Date(folderDate).toISOString() : null),
     };
   }
 
   return { of, course, term, unusedPatterns: () => [...unused] };
-}
-
-function isGeneric(name: string): boolean {
-  return GENERIC.test(name.replace(/[\s_-]+/g, " "));
 }
 
 function mapping(names: Record<string, string> = {}, keyOf: (name: string) => string): (name: string) => string {

@@ -29,6 +29,8 @@ export type Snapshot = OfferingName &
     givenDay: number | null;
     /** The latest date that the export shows for a later term. */
     laterTermsReached: string | null;
+    /** How many students an erasure has taken out of it. */
+    erased?: number;
   };
 
 /** A row of a roster or of the outcomes extract. */

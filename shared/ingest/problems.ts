@@ -75,3 +75,8 @@ export function errorsFirst(problems: Problem[]): Problem[] {
 function keyOf({ course, term }: OfferingName): string {
   return `${course}\0${term}`.toLowerCase();
 }
+
+/** A problem's message, after the file that it is in. */
+export function sentenceOf({ file, message }: Problem): string {
+  return file === null ? message : `${file}: ${message}`;
+}

@@ -34,7 +34,7 @@ export function partsOf(
   }
 
   const { idColumn, recordsSubmissions, assessments, term } = gradebook;
-  const stamp = gradebook.exportedAt ?? naming.exportedAt ?? lastEventOf(gradebook);
+  const stamp = gradebook.exportedAt ?? naming.exportedAt ?? lastEventOf(gradebook, origin.receivedAt);
   const snapshot: Snapshot = {
     kind: "gradebook",
     ...name,
@@ -61,10 +61,12 @@ function withResults({ students }: Gradebook, { options }: Naming): SnapshotStud
   );
 }
 
-function lastEventOf({ students }: Gradebook): string | null {
+/** A submission dated after the upload is a typo. Taken as the as-of, it would make every later file seem older. */
+function lastEventOf({ students }: Gradebook, receivedAt: string): string | null {
+  const tomorrow = addDays(dateOf(receivedAt), 1);
   let last = "";
   for (const { marks } of students) {
-    for (const { submittedDate } of marks) if (submittedDate !== null && submittedDate > last) last = submittedDate;
+    for (const { submittedDate: date } of marks) if (date !== null && date > last && date <= tomorrow) last = date;
   }
   return last || null;
 }

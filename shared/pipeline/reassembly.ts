@@ -12,10 +12,18 @@ import type { AssemblyRecord, PartEntry, Revision } from "../storage/upload-reco
 import { describesClass, type Standing, standingOf } from "./entries.ts";
 import { adoptNewestRevision, compareRevisions, summaryOf } from "./offerings.ts";
 
-type Made = Pick<AssemblyRecord, "revision" | "match" | "findings">;
+type Made = Pick<AssemblyRecord, "revision" | "runsUntil" | "match" | "findings">;
 
-/** Reads this offering's parts and no other's, and none if nothing has changed. `changedBy` is the upload that asks. */
-export async function reassemble(store: Store, name: OfferingName, changedBy: string): Promise<void> {
+/**
+ * Reads this offering's parts and no other's, and none if nothing has changed. `changedBy` is the upload that asks. The
+ * offering stays as `overtaken` as it was, unless told.
+ */
+export async function reassemble(
+  store: Store,
+  name: OfferingName,
+  changedBy: string,
+  overtaken?: boolean,
+): Promise<void> {
   const { records } = store;
   const key = entryKey(name);
   let retracted = new Set<string>();
@@ -30,14 +38,16 @@ export async function reassemble(store: Store, name: OfferingName, changedBy: st
     retracted = uploadsOf(standing).difference(uploadsOf(standing.filter(({ inForce }) => inForce)));
 
     const basis = digest(entries.map(({ listedAt: _, ...entry }) => JSON.stringify(entry)).sort());
-    if (current?.basis === basis) return current;
-    const made = await make(store, entries);
+    const isOvertaken = overtaken ?? current?.overtaken ?? false;
+    if (current?.basis === basis && Boolean(current.overtaken) === isOvertaken) return current;
+    const made = await make(store, entries, isOvertaken);
     const names = [...(current?.names ?? []), ...(made.revision ? [made.revision] : [])];
     return {
       key,
       name: { course: (made.revision ?? name).course, term: (made.revision ?? name).term },
       basis,
       changedBy,
+      overtaken: isOvertaken,
       ...made,
       names: [...new Map(names.map(({ course, term }) => [offeringId({ course, term }), { course, term }])).values()],
       uploads: [...uploadsOf(entries)].sort(),
@@ -62,10 +72,10 @@ function uploadsOf(entries: Standing[]): Set<string> {
   return new Set(entries.map(({ upload }) => upload));
 }
 
-async function make(store: Store, entries: Standing[]): Promise<Made> {
+async function make(store: Store, entries: Standing[], overtaken: boolean): Promise<Made> {
   const parts = entries.filter((entry): entry is Standing & PartEntry => entry.kind !== "whole");
   const { offering, ...made } = parts.some(describesClass)
-    ? await fromParts(store, parts)
+    ? await fromParts(store, parts, overtaken)
     : { revision: null, offering: null, match: null, findings: [] };
   const wholes = entries.flatMap((entry) => (entry.kind === "whole" ? [entry.revision] : []));
   const revision = [...wholes, ...(made.revision ? [made.revision] : [])].sort(compareRevisions).at(-1) ?? null;
@@ -81,6 +91,7 @@ async function make(store: Store, entries: Standing[]): Promise<Made> {
 async function fromParts(
   store: Store,
   entries: (Standing & PartEntry)[],
+  overtaken: boolean,
 ): Promise<Made & { offering: Offering | null }> {
   const evidence = await Promise.all(
     entries.map(async (entry) => ({
@@ -89,7 +100,7 @@ async function fromParts(
       confirmed: entry.confirmed,
     })),
   );
-  const { made, match, findings } = assemble(evidence);
+  const { made, runsUntil, match, findings } = assemble(evidence, overtaken);
   if (made === null) return { revision: null, offering: null, match, findings };
 
   const { offering, upload, dataAsOf } = made;
@@ -107,5 +118,5 @@ async function fromParts(
     seed: inOrder.findLast(({ seed }) => seed !== null)?.seed ?? null,
     deep: inOrder.findLast(({ deep }) => deep !== null)?.deep ?? null,
   };
-  return { revision, offering, match, findings };
+  return { revision, offering, runsUntil, match, findings };
 }

@@ -61,17 +61,18 @@ export async function outstandingFiles(store: Store, upload: Upload): Promise<st
 }
 
 /** Whether a file received then was taken back. */
-export function isRetracted({ announced, retractedAt }: Upload, receivedAt: string): boolean {
+export function isRetracted({ announced, retractedAt, retractedSpans = [] }: Upload, receivedAt: string): boolean {
+  if (retractedSpans.some(([from, to]) => from <= receivedAt && receivedAt <= to)) return true;
   return retractedAt !== undefined && (announced || receivedAt <= retractedAt);
 }
 
 export function isWhollyRetracted(upload: Upload): boolean {
-  return isRetracted(upload, upload.reading?.listedAt ?? "");
+  return isRetracted({ ...upload, retractedSpans: [] }, upload.reading?.listedAt ?? "");
 }
 
 /** Changes whenever the upload's offerings need assembling again. */
-export function standingStamp({ reading, confirmedAt, retractedAt }: Upload): string {
-  return [reading?.id, confirmedAt, retractedAt].join(" ");
+export function standingStamp({ reading, confirmedAt, retractedAt, retractedSpans = [] }: Upload): string {
+  return [reading?.id, confirmedAt, retractedAt, ...retractedSpans].join(" ");
 }
 
 /** Only for an announced upload can this be told: S3 dates a file sent in parts by its start, not by its arrival. */

@@ -24,6 +24,8 @@ export type Upload = {
   /** Each applies to the files received by then. A folder can go on to receive others. */
   confirmedAt?: string;
   retractedAt?: string;
+  /** The times between which a folder's files were taken back, while its earlier ones were kept. */
+  retractedSpans?: [from: string, to: string][];
   /** The reading and decisions that its offerings have been told of. */
   dispatched?: string;
   /** What its OneRoster deltas made of the bundles before them. */
@@ -86,6 +88,10 @@ export type AssemblyRecord = {
   /** A hash of those entries. */
   basis: string;
   changedBy: string;
+  /** The term's last day, if those entries say that the offering is running. */
+  runsUntil?: string | null;
+  /** Whether a later term has data from after that day, which ends it. */
+  overtaken?: boolean;
   revision: Revision | null;
   /** Every spelling that it has been published under. */
   names: OfferingName[];

@@ -33,6 +33,23 @@ test("a later term in the same export ends an earlier one, and takes the given d
   ]);
 });
 
+test("a submission that is dated after its upload does not date the export", async () => {
+  const rows = "id,assessment,score,submitted\na,Q1,9,2025-10-01\nb,Q1,4,2052-10-01\n";
+
+  const { offerings } = await read({ "Fall 2025/BIO.csv": rows }, calendar, "2025-10-02T12:00:00.000Z");
+
+  expect(offerings).toMatchObject([{ state: "running", asOfDay: 23 }]);
+});
+
+test("a week after the given as-of is left out, and named", async () => {
+  const { report } = await read(
+    { [stamped("2025-10-06")]: book, [stamped("2025-10-13")]: book },
+    { asOf: "2025-10-07" },
+  );
+
+  expect(report.problems).toMatchObject([{ rule: "after-as-of", file: stamped("2025-10-13") }]);
+});
+
 test("a replay of weekly exports shows only what had been exported", async () => {
   const weeks = { [stamped("2025-09-22")]: canvas(classOf(6, 1)) };
   const later = {

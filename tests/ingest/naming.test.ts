@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { nameKey, startFromName, termKey } from "../../shared/domain/term.ts";
 import { readExport } from "../../shared/ingest/export.ts";
@@ -15,6 +16,7 @@ test.each([
   ["2026SP", "2026-02-01"],
   ["2025-26 S2", "2026-02-01"],
   ["2025/26", "2025-09-01"],
+  ["Fall '24", "2024-09-01"],
   ["Term A", null],
   ["202510", null],
   ["2026-10-05", null],
@@ -36,6 +38,17 @@ test.each([
   ["x/a.csv", { term: "2026J", files: { "x/*": { course: "Maths" }, "a.csv": { term: "2026B" } } }, "Maths | 2026B"],
   ["202610/a.csv", { mappings: { courses: { A: "Art" }, terms: { 202610: "Fall 2026" } } }, "Art | Fall 2026"],
   ["Michaelmas/a.csv", { termStarts: { michaelmas: "2026-10-06" } }, "a | Michaelmas"],
+  ["BIO101 Fall 2024.csv", {}, "BIO101 | Fall 2024"],
+  [canvasName("2026-10-05", "2026FA-BIO-101"), {}, "BIO-101 | 2026FA"],
+  ["Fall 2026/PSY 2012 (Fall 2026).csv", {}, "PSY 2012 | Fall 2026"],
+  ["Year 9 Maths 2024-25.csv", {}, "Year 9 Maths | 2024-25"],
+  ["MATH 2010B.csv", {}, "MATH 2010B | current"],
+  ["MATH 2010 Fall.csv", {}, "MATH 2010 Fall | current"],
+  ["Fall 2024 final grades/BIO101.csv", {}, "BIO101 | Fall 2024"],
+  ["BIO101 Fall 2024/grades.csv", {}, "BIO101 | Fall 2024"],
+  ["2025/Fall/BIO101.csv", {}, "BIO101 | 2025 Fall"],
+  ["Art/2025-26/Term 2/grades.csv", {}, "Art | 2025-26 Term 2"],
+  ["BIO101/grades.csv", {}, "BIO101 | current"],
 ])("%s with %j is %s", async (name, options, offering) => {
   expect(namesIn(await read({ [name]: book }, options))).toEqual([offering]);
   expect(namesIn(await read({ [name]: book, "earlymark.json": options }))).toEqual([offering]);
@@ -47,6 +60,26 @@ test("a folder or archive gives the term only if it is named for one", async () 
   expect(namesIn(await read(`${folder}/Fall 2026`))).toEqual(["bio | Fall 2026"]);
   expect(namesIn(await read({ "Fall 2026.zip": zipOf([["bio.csv", text]]) }))).toEqual(["bio | Fall 2026"]);
   expect(namesIn(await read({ "mine.zip": zipOf([["mine/bio.csv", text]]) }))).toEqual(["bio | current"]);
+});
+
+test.each(["Term A", "Michaelmas 2024", "202410", "AY24-25", "last year", "past"])(
+  "a lone folder or archive called %s is asked about, and not scored as the running term",
+  async (name) => {
+    const folder = join(folderOf({ [`${name}/bio.csv`]: text }), name);
+
+    for (const { report } of [await read(folder), await read({ [`${name}.zip`]: zipOf([["bio.csv", text]]) })]) {
+      expect(report).toMatchObject({ problems: [{ rule: "unplaced-term" }], refused: [{ course: "bio", term: name }] });
+    }
+    expect(namesIn(await read(folder, { termStarts: { [name]: "2024-10-07" } }))).toEqual([`bio | ${name}`]);
+  },
+);
+
+test.each([
+  ["CHEM110", "CHEM110 | current"],
+  ["this week", "grades | current"],
+  ["new", "grades | current"],
+])("grades.csv in a lone folder called %s is %s", async (name, offering) => {
+  expect(namesIn(await read(join(folderOf({ [`${name}/grades.csv`]: text }), name)))).toEqual([offering]);
 });
 
 test("folders that are given side by side are not taken for one term", async () => {

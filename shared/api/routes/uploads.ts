@@ -4,8 +4,15 @@ import { isLitter } from "../../ingest/litter.ts";
 import { exportOptions } from "../../ingest/options.ts";
 import { confirmUpload, retractUpload } from "../../pipeline/decisions.ts";
 import { SOURCE_KINDS } from "../../pipeline/source.ts";
-import { readStatus, readUploadStatus, UPLOAD_STATES } from "../../pipeline/status.ts";
+import {
+  readStatus,
+  readUploadStatus,
+  UPLOAD_STATES,
+  type UploadReport,
+  type UploadStatus,
+} from "../../pipeline/status.ts";
 import { announceUpload, uploadKey } from "../../pipeline/uploads.ts";
+import type { Store } from "../../storage/store.ts";
 import { ApiError } from "../problem.ts";
 import { type Api, json, needs, PROBLEMS } from "../route.ts";
 
@@ -110,10 +117,32 @@ const uploadId = z.object({ id: z.string().max(100) });
 
 const NO_SUCH_UPLOAD = "There is no such upload. GET /v1/status lists the recent ones.";
 
-const DECISIONS = [
-  ["confirm", "Apply an upload's held files", confirmUpload],
-  ["retract", "Undo an upload", retractUpload],
-] as const;
+const DECIDED = {
+  202: json("The upload, which is `processing` until the scores follow", uploadStatus),
+  ...PROBLEMS,
+};
+
+const confirm = createRoute({
+  method: "post",
+  path: "/v1/uploads/{id}/confirm",
+  summary: "Apply an upload's held files",
+  ...needs("uploader"),
+  request: { params: uploadId },
+  responses: DECIDED,
+});
+
+const since = z
+  .union([z.iso.date(), z.iso.datetime({ offset: true })], "A date such as 2026-10-05, or a time with its zone")
+  .describe("For a folder in uploads/: undo only the files that came from this UTC date, or this time, on");
+
+const retract = createRoute({
+  method: "post",
+  path: "/v1/uploads/{id}/retract",
+  summary: "Undo an upload",
+  ...needs("uploader"),
+  request: { params: uploadId, query: z.object({ since: since.optional() }) },
+  responses: DECIDED,
+});
 
 const startUpload = createRoute({
   method: "post",
@@ -158,28 +187,34 @@ export function uploadRoutes(api: Api): void {
     return context.json({ id: upload.id, targets }, 201);
   });
 
-  api.openapi(getUpload, async (context) => {
-    const upload = await readUploadStatus(context.var.store, context.req.valid("param").id);
-    if (upload === undefined) throw new ApiError(404, NO_SUCH_UPLOAD);
-    return context.json(upload, 200);
+  api.openapi(getUpload, async (context) =>
+    context.json(await detailOf(context.var.store, context.req.valid("param").id), 200),
+  );
+
+  api.openapi(confirm, async (context) => {
+    const { store } = context.var;
+    const { id } = context.req.valid("param");
+    await confirmUpload(store, id);
+    return context.json(await stateOf(store, id), 202);
   });
 
-  for (const [name, summary, decide] of DECISIONS) {
-    const route = createRoute({
-      method: "post",
-      path: `/v1/uploads/{id}/${name}`,
-      summary,
-      ...needs("uploader"),
-      request: { params: uploadId },
-      responses: { 202: json("The upload, which is `processing` until the scores follow", uploadStatus), ...PROBLEMS },
-    });
-    api.openapi(route, async (context) => {
-      const { id } = context.req.valid("param");
-      if (!(await decide(context.var.store, id))) throw new ApiError(404, NO_SUCH_UPLOAD);
-      const { report: _, ...upload } = (await readUploadStatus(context.var.store, id))!;
-      return context.json(upload, 202);
-    });
-  }
+  api.openapi(retract, async (context) => {
+    const { store } = context.var;
+    const { id } = context.req.valid("param");
+    await retractUpload(store, id, context.req.valid("query").since);
+    return context.json(await stateOf(store, id), 202);
+  });
 
   api.openapi(getStatus, async (context) => context.json(await readStatus(context.var.store), 200));
+}
+
+async function stateOf(store: Store, id: string): Promise<UploadStatus> {
+  const { report: _, ...upload } = await detailOf(store, id);
+  return upload;
+}
+
+async function detailOf(store: Store, id: string): Promise<UploadStatus & { report: UploadReport | null }> {
+  const upload = await readUploadStatus(store, id);
+  if (upload === undefined) throw new ApiError(404, NO_SUCH_UPLOAD);
+  return upload;
 }

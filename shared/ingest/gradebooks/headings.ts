@@ -35,7 +35,7 @@ const LEARNER = "(?:student|learner|pupil|candidate|stu|std|matric(?:ulation)?|r
 /** Keys of id columns, the surest first. */
 const ID_KEYS = [
   new RegExp(`^(?:${LEARNER}s?(?:id(?:entifier|number|no)?|number|num|no|nr|code|ref|key)|id${LEARNER})$`),
-  /^(?:sid|sisid|sisuserid|idnumber|idno|idnummer|matrikelnummer|matrikelnr|matricule|matricula|orgdefinedid|emplid|upn)$/,
+  /^(?:sid|sisid|sisuserid|idnumber|idno|idnummer|matrikelnummer|matrikelnr|matricule|matricula|matricola|(?:student|leerling|elev)(?:en)?nummer|orgdefinedid|emplid|upn)$/,
   /^(?:numero|no|n|id|code)(?:d|de|del)?(?:etudiant|eleve|estudiante|alumno)$|^(?:学号|學號|学籍番号)$/,
   /^(?:id|identifier|uid|userid|personid|(?:university|campus|banner|anon|anonymous)id|exam(?:number|no|id))$/,
   /^(?:student)?(?:username|login|loginid|netid|anmeldename|benutzername)$/,
@@ -44,7 +44,7 @@ const EMAIL_KEY =
   /^(?:student|school)?(?:e?mail(?:address|adresse)?|correo(?:electronico)?|direcciondecorreo\w*|courriel)$/;
 const NAME_KEY = new RegExp(
   `^(?:${LEARNER}s?)?(?:(?:first|last|full|given|family|middle|preferred|sur|fore)?names?|first|last)?$` +
-    "|^(?:vorname|nachname|nom|prenom|nombre|apellidos?|alumno|estudiante|eleve|schuler|姓名|氏名)$",
+    "|^(?:vorname|nachname|nom|prenom|nombre|apellidos?|nome|cognome|naam|namn|navn|alumno|estudiante|eleve|schuler|姓名|氏名)$",
 );
 
 /** From 0, the surest; -1 if the key names no id. */
@@ -73,10 +73,10 @@ export function isSectionKey(key: string): boolean {
 }
 
 const TOTAL_WORD =
-  "(?:(?:sub)?totals?|average|avg|mean|sum|overall|gesamt\\w*|endnote|summe|promedio|moyenne|durchschnitt)";
+  "(?:(?:sub)?totals?|average|avg|mean|sum|overall|gesamt\\w*|endnote|summe|promedio|moyenne|durchschnitt|gemiddelde|totaal|totale)";
 const RESULT_WORD =
   "(?:grades?|marks?|scores?|results?|points?|pts|percent(?:age)?|pct|letter|gpa|outcome|rank|position|note|nota" +
-  "|final|course|term|semester|year|current|running|cumulative|weighted|calculated|predicted|pass|passed|fail)";
+  "|final|course|term|semester|year|current|running|cumulative|weighted|calculated|predicted|pass|passed|fail|so far|to date)";
 const SUMMED = "(?:(?:of|out of|for) .*|(?:quiz\\w*|tests?|exams?|labs?|homeworks?|hw|assignments?|coursework) )";
 const TOTAL = new RegExp(
   [

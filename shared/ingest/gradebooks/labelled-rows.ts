@@ -18,6 +18,9 @@ type Label = keyof typeof LABELS;
 /** The rows of a table that are students, and those that describe its columns. */
 export type SortedRows = { students: Row[] } & Partial<Record<Label, Row>>;
 
+/** What stands above each block of a table that lists several groups. */
+const SUBHEADING = /^(?:group|section|class|set|period|year|block|cohort) \S{1,4}$/i;
+
 const NOT_A_STUDENT = new Fault("not-a-student", "This row names no student, so it was not read.");
 
 export function labelOf(cell: string): Label | undefined {
@@ -100,7 +103,7 @@ function isRound({ cells }: Row): boolean {
 /** A ruled line, or a lone cell that reads as a sentence or a caption. */
 function isRemark({ cells }: Row): boolean {
   const [text, more] = cells.filter(hasText);
-  return text === undefined || (more === undefined && /^[#*]\s|: |^(?:\S+ ){5}/.test(text));
+  return text === undefined || (more === undefined && (/^[#*]\s|: |^(?:\S+ ){5}/.test(text) || SUBHEADING.test(text)));
 }
 
 function hasText(cell: string): boolean {

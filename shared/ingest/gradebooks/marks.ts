@@ -16,16 +16,23 @@ const LONGEST_MARK = 60;
 /** Keeps every sum and product of marks finite. */
 const LARGEST_MARK = 1e15;
 
+/** What teachers write beside a mark, as in `62*`, `58 (late)` and `85 (B)`. */
+const ASIDE = /(?<=[\d%])(?: ?\*{1,2}| ?\([a-z][a-z +-]*\)| late)$/;
+
 /** The middle of each band of the usual American scale. Only their order is sure to hold elsewhere. */
 const LETTERS = { a: 95, b: 85, c: 75, d: 65, e: 55, f: 40 };
 const STEPS = { "": 0, "+": 3, "*": 3, "-": -3, "−": -3, "–": -3 };
 
 const UNSCORED: Record<Unscored, string> = {
-  missing: "|-|--|–|—|.|?|na|n/a|#n/a|null|nan|none|\\n|missing|absent|abs|ns|dns|not submitted|no submission",
+  missing:
+    "|-|--|–|—|.|?|na|n/a|#n/a|null|nan|none|\\n|missing|absent|abs|ns|dns|not submitted|no submission|nhi|not handed in|not turned in|not done",
   pending: "pending|submitted|needs grading|needs marking|in progress|ungraded|unmarked|not graded|not marked|tbd",
   excused: "ex|exc|excused|exempt|exempted|waived",
 };
-const VERDICTS = { 100: "pass|passed|complete|completed|done|yes|true|✓|✔", 0: "fail|failed|incomplete|no|false|✗" };
+const VERDICTS = {
+  100: "pass|passed|complete|completed|done|yes|y|true|✓|✔",
+  0: "fail|failed|incomplete|no|n|false|✗",
+};
 
 const WORDS = new Map<string, MarkCell>();
 for (const [status, words] of Object.entries(UNSCORED)) {
@@ -51,7 +58,9 @@ export function readMark(text: string): MarkCell {
   const word = WORDS.get(lower);
   if (word !== undefined) return word;
 
-  const [, amount, percent, scale] = /^(.*?) ?(?:([%％])|(?:\/|out of) ?([^/]+)|pts?|points?|marks?)?$/.exec(lower)!;
+  const [, amount, percent, scale] = /^(.*?) ?(?:([%％])|(?:\/|out of) ?([^/]+)|pts?|points?|marks?)?$/.exec(
+    lower.replace(ASIDE, ""),
+  )!;
   const readings = readingsOf(amount!).filter((value) => Math.abs(value) < LARGEST_MARK);
   const scales = scale === undefined ? [percent ? 100 : null] : readingsOf(scale).filter((value) => value >= 1);
   if (readings.length > 0 && scales.length === 1) return { status: "scored", readings, outOf: scales[0]! };

@@ -17,8 +17,9 @@ export function inferMaximum(figures: Scaled[], typed: boolean): number | null {
   const setsScale = scale !== 100 || highest === 0 || 2 * points.length < figures.length;
   if (scale !== null && setsScale && highest <= scale * EXTRA_CREDIT) return scale;
   if (highest === 0 || (!typed && scale === null)) return null;
-  const usual = USUAL_MAXIMA.find((max) => highest <= max);
-  return usual ?? (highest <= 100 * EXTRA_CREDIT ? 100 : Math.ceil(highest / 50) * 50);
+  // Just above these two, the next maximum is too far off to be likelier than extra credit.
+  const fits = (max: number): boolean => highest <= (max === 1 || max === 100 ? max * EXTRA_CREDIT : max);
+  return USUAL_MAXIMA.find(fits) ?? Math.ceil(highest / 50) * 50;
 }
 
 /** Zero if there is nothing higher. */

@@ -36,6 +36,11 @@ const STRAY_MARK = new Fault(
   "This mark is many times the others in its column. Correct it, or give the column's maximum with max.",
 );
 
+const LOWER_IS_BETTER = new Fault(
+  "lower-is-better",
+  "These look like grades on which 1 is best. Give points or letters instead, or the column's maximum with max if higher is better.",
+);
+
 const WORDED = {
   letter:
     "Letters are read as shares of the maximum: A 95%, B 85%, C 75%, D 65%, E 55%, F 40%, and 3% for a plus or minus.",
@@ -58,6 +63,9 @@ export function readScores(item: Item, assessment: number, given: number | null,
     // An LMS has accepted the mark, and its export cannot be corrected by hand.
     if (layout.typed) findings.error(ABOVE_MAXIMUM, placeOf(row, item, grid));
     else findings.warn(ABOVE_MAXIMUM, placeOf(row, item, grid));
+  }
+  if (stated === null && layout.typed && runsDownwards(item, figures)) {
+    findings.error(LOWER_IS_BETTER, { column: grid.headings[item.column] });
   }
   const stray = stated === null && layout.typed ? strayAmong(figures) : undefined;
   if (stray) findings.error(STRAY_MARK, placeOf(stray.row, item, grid));
@@ -127,6 +135,14 @@ function isSubmission(text: string): boolean {
 
 function maximaOn(rows: (Row | undefined)[], column: number | undefined, grid: Grid): (number | null)[] {
   return column === undefined ? [] : rows.map((row) => (row ? amountIn(row.cells[column]!, grid, row, column) : null));
+}
+
+/** The German scale goes from 1.0, the best, by 1.3 and 1.7 to 5 or 6. Grade points have those steps too, but stop at 4.3. */
+function runsDownwards({ title }: Item, figures: Figure[]): boolean {
+  const values = figures.map(({ value }) => value);
+  const isOnScale = values.every((value) => /^(?:[1-3]\.[37]|[1-6])$/.test(String(value)));
+  const isGerman = /klausur|arbeit|aufgabe|prüfung|\bnote/i.test(title) || values.some((value) => value >= 5);
+  return isOnScale && isGerman && !values.every(Number.isInteger);
 }
 
 function strayAmong(figures: Figure[]): Figure | undefined {

@@ -1,4 +1,5 @@
 import type { Store } from "../../storage/store.ts";
+import { endOvertaken } from "../overtaken.ts";
 import { reassemble } from "../reassembly.ts";
 import type { Events } from "../routes.ts";
 import { emit, type Stage } from "../stage.ts";
@@ -13,22 +14,26 @@ export const buildBags: Stage<"build-bags"> = {
       await reassemble(store, building, building.upload);
       await store.records.building.delete(detail.building);
     }
-    await wakePlannerIfLast(store, detail);
+    if (!(await isBuilt(store, detail.upload))) return;
+    await endOvertaken(store, detail.upload);
+    await wakePlanner(store, detail);
   },
 
   // The row stays, so that a redriven message can still build it.
   async giveUp(detail, { store }) {
     const building = await store.records.building.get(detail.building);
     if (building !== undefined) await store.records.building.put(detail.building, { ...building, setAside: true });
-    await wakePlannerIfLast(store, detail);
+    if (await isBuilt(store, detail.upload)) await wakePlanner(store, detail);
   },
 };
 
-async function wakePlannerIfLast(store: Store, { institution, upload }: Events["offering-ingested"]): Promise<void> {
+async function isBuilt({ records }: Store, upload: string): Promise<boolean> {
   // Nearly always the first row settles it, which keeps an upload of hundreds of offerings from costing their square.
-  const [first] = await store.records.building.list({ prefix: `${upload}#`, limit: 1 });
-  const rest = first?.setAside ? await store.records.building.list({ prefix: `${upload}#` }) : [];
-  if (first === undefined || (first.setAside && rest.every(({ setAside }) => setAside))) {
-    await emit(store, [{ type: "upload-built", detail: { institution, upload } }]);
-  }
+  const [first] = await records.building.list({ prefix: `${upload}#`, limit: 1 });
+  if (!first?.setAside) return first === undefined;
+  return (await records.building.list({ prefix: `${upload}#` })).every(({ setAside }) => setAside);
+}
+
+function wakePlanner(store: Store, { institution, upload }: Events["offering-ingested"]): Promise<void> {
+  return emit(store, [{ type: "upload-built", detail: { institution, upload } }]);
 }

@@ -6,8 +6,9 @@ import { unmatched } from "../../assembly/outcomes.ts";
 import type { Offering, OfferingName } from "../../domain/offering.ts";
 import { addDays, latestOf } from "../../domain/term.ts";
 import { type Contents, readContents } from "../../ingest/contents.ts";
-import { termNamedBy } from "../../ingest/files.ts";
 import { namesIn, type PeoplePart } from "../../ingest/parts.ts";
+import { tellingName } from "../../ingest/path-names.ts";
+import { sentenceOf } from "../../ingest/problems.ts";
 import { isOptionsFile } from "../../ingest/saved-options.ts";
 import { readErased, readSweeps } from "../../storage/erasures.ts";
 import { dataKeys } from "../../storage/keys.ts";
@@ -107,7 +108,7 @@ async function readUpload(upload: Upload, listing: Listing, context: Context): P
     sideFiles: new Set(sideFiles).difference(new Set(gradebookFiles)).size,
     ...(!upload.announced && JSON.stringify(options).length <= LONGEST_KEPT_OPTIONS && { options }),
     waitingFor: report.waitingFor,
-    firstError: error?.message ?? null,
+    firstError: error ? sentenceOf(error) : null,
     mayHoldErased:
       erased !== null &&
       (erased.met.size > 0 || error !== undefined || report.files.some(({ format }) => format === null)),
@@ -120,7 +121,8 @@ export async function fetchContents(
   { store, progress }: Pick<Context, "store" | "progress">,
 ): Promise<Contents> {
   await using scratch = await mkdtempDisposable(join(tmpdir(), "earlymark-"));
-  const folder = upload.announced ? "" : termNamedBy(upload.name);
+  // An archive's name is its file's already.
+  const folder = upload.announced || files[0]?.name === upload.name ? "" : tellingName(upload.name);
   const local = await pLimit(TRANSFERS_AT_ONCE).map(files, async (file) => ({
     name: folder === "" ? file.name : `${folder}/${file.name}`,
     path: await store.uploads.localPath(file.key, scratch.path),

@@ -6,9 +6,10 @@ import { cellAt, columnsWhere, filledCells, type Grid, type Row } from "../grid.
 import { cleanHeading } from "../headings.ts";
 import { described, sortRows } from "../labelled-rows.ts";
 import type { Format, Layout } from "../layout.ts";
+import type { GradebookOptions } from "../options.ts";
 import { idColumnsOf } from "./id-columns.ts";
 import { longColumnsOf, longLayout } from "./long.ts";
-import { KEYS } from "./vocabulary.ts";
+import { KEYS, namesWork } from "./vocabulary.ts";
 import { wideItems } from "./wide.ts";
 
 type Class = Pick<Layout, "course" | "term"> & { rows: Row[] };
@@ -18,6 +19,14 @@ const NO_MARK_COLUMNS = new Fault(
   "No column looks like marks. Name them with --marks, or marks in earlymark.json.",
 );
 const NO_CLASS = new Fault("missing-value", "This must name the row's course or term, as the other rows do.");
+
+const SIDEWAYS = new Fault(
+  "sideways",
+  "This has a row for each assessment and a column for each student. Transpose it, so that each student has a row.",
+);
+
+const STATUS_KEY = /^(?:(?:enroll?ment|student|registration)?status|enroll?ment)$/;
+const HAS_LEFT = /^(?:withdrawn|withdrew|wd?|dropped(?: out)?|left|transferred(?: out)?|unenrolled|deregistered)$/i;
 
 /** A teacher's own table. It is tried last, and `plainHeaderOf` finds its header. */
 export const plainTable: Pick<Format, "name" | "layouts"> = {
@@ -30,25 +39,44 @@ export const plainTable: Pick<Format, "name" | "layouts"> = {
     if (students.length === 0) grid.findings.error(NO_STUDENTS);
     if (grid.findings.refused) return [];
 
+    const isInactive = leaversIn(grid);
     const long = longColumnsOf(grid, students, ids, options);
     if (long) {
       return classesIn(grid, students).map(({ rows, ...names }) => ({
         ...names,
         ...longLayout(grid, rows, long, options),
         ids,
+        isInactive,
         typed: true,
       }));
     }
 
+    if (isSideways(grid, students, options)) {
+      grid.findings.error(SIDEWAYS, { row: grid.row });
+      return [];
+    }
     const items = described(wideItems(grid, sorted, ids, options), sorted, grid);
     if (items.length === 0 && !grid.findings.refused) grid.findings.error(NO_MARK_COLUMNS, { row: grid.row });
     // `Course` may be a student's degree, so it divides a wide table only where students come more than once.
     const idCells = ids.length > 0 ? filledCells(students, ids[0]!) : [];
     const classes = new Set(idCells).size < idCells.length ? classesIn(grid, students) : [];
-    if (classes.length < 2) return [{ students, ids, items, typed: true }];
-    return classes.map(({ rows, ...names }) => ({ ...names, students: rows, ids, items, typed: true }));
+    if (classes.length < 2) return [{ students, ids, items, isInactive, typed: true }];
+    return classes.map(({ rows, ...names }) => ({ ...names, students: rows, ids, items, isInactive, typed: true }));
   },
 };
+
+/** Leavers are often kept in the table, where their blanks would put them first on every list. */
+function leaversIn(grid: Grid): (row: Row) => boolean {
+  const columns = columnsWhere(grid, (key) => STATUS_KEY.test(key));
+  return ({ cells }) => columns.some((column) => HAS_LEFT.test(cells[column]!));
+}
+
+/** Whether the first column names kinds of work, and no heading beside it does. */
+function isSideways(grid: Grid, rows: Row[], { id, marks }: GradebookOptions): boolean {
+  if (id !== undefined || marks !== undefined || grid.headings.slice(1).some(namesWork)) return false;
+  const titles = filledCells(rows, 0).filter(namesWork);
+  return titles.length > 1 && 2 * titles.length > rows.length;
+}
 
 /** The rows of each course in each term, where columns name them. A lone term is kept only if it has a place in time. */
 function classesIn(grid: Grid, rows: Row[]): Class[] {

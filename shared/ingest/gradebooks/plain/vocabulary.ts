@@ -12,14 +12,15 @@ const WORK = anyOf(`
   quiz(?:zes)? tests? exams? examination mid midterms? finals? homeworks? hw assignments? assessments? essays? labs?
   projects? papers? reports? presentations? coursework classwork tasks? exercises? worksheets? practicals? portfolio participation
   reflection psets? problems? tma cma mock oral viva thesis dissertation capstone discussion klausur aufgabe hausaufgabe
-  examen tarea prueba parcial devoir controle
+  examen tarea prueba parcial devoir controle prova esame toets tentamen
 `);
-const NAMES_WORK = new RegExp(
-  `\\b${WORK}\\b|^(?:[a-z]{1,3}|week|unit|term|period|chapter|module|mark|score|grade|nota|note) \\d\\d?(?: (?:marks?|score|grade))?$`,
-);
+const NAMES_WORK = new RegExp(`\\b${WORK}\\b`);
+const NUMBERS_WORK =
+  /^(?!age |sex |id |zip |tel )(?:[a-z]{1,3}|week|unit|term|period|chapter|module|mark|score|grade|nota|note) \d\d?(?: (?:marks?|score|grade))?$/;
 const PROTECTED = anyOf(`
   age sex gender dob birth birthday birthdate born ethnicity ethnic race nationality religion disability disabled sen send
   iep eal ell fsm imd deprivation ses income region postcode zip zipcode alter geschlecht edad sexo genero sexe
+  leeftijd geslacht eta sesso idade alder wiek vek varsta yas umur usia возраст 年龄 年齡 年齢 العمر
 `);
 const NAMES_PROTECTED = new RegExp(`\\b${PROTECTED}\\b`);
 const IS_PROTECTED = new RegExp(`^(?:student )?${PROTECTED}(?: (?:at|on|in|band|group|code|years)\\b.*)?$`);
@@ -39,12 +40,17 @@ const NAMES_OTHER = new RegExp(
     level form set stream house team period teacher tutor adviser advisor instructor major programme program department
     course term semester credits? units hours absent tardy tardies failures days clicks logins views visits enrolled
     enrolment enrollment registered withdrawn active parent guardian mother father index row unnamed nr num sn serial gpa
-    prior previous target predicted risk fees height
+    prior previous target predicted risk fees height assenze faltas ausencias fehltage fehlstunden
   `)}\\b`,
 );
 
 export function isProtected(title: string): boolean {
   return IS_PROTECTED.test(wordsOf(title));
+}
+
+/** Whether it has a word for a kind of work. `G1` has not, and could as well be a student's id. */
+export function namesWork(title: string): boolean {
+  return NAMES_WORK.test(wordsOf(title));
 }
 
 export function senseOf(title: string): Sense {
@@ -53,7 +59,7 @@ export function senseOf(title: string): Sense {
   if (isProtected(title)) return "protected";
   if (isTotal(title)) return "total";
   if (words === "" || ENDS_ABOUT_WORK.test(words) || COUNTS_WORK.test(words)) return "other";
-  if (NAMES_WORK.test(words) && !/^(?:age|sex|id|zip|tel) \d/.test(words)) return "work";
+  if (NAMES_WORK.test(words) || NUMBERS_WORK.test(words)) return "work";
   if (NAMES_PROTECTED.test(words)) return "protected";
   return NAMES_OTHER.test(words) ? "other" : "unknown";
 }

@@ -1,0 +1,71 @@
+/** Habits of people who keep their own tables. */
+import { expect, test } from "vitest";
+import { read, rulesIn } from "../helpers/gradebooks.ts";
+
+const readTable = (text, options = {}) => read({ "class.csv": text }, options);
+const offeringIn = async (text, options = {}) => (await readTable(text, options)).offerings[0];
+const scoresIn = ({ enrolments }) => enrolments.map(({ marks }) => marks.map(({ score }) => score));
+
+test("a column that is filled with zeros until it is reached is as if it were blank", async () => {
+  const table = (unreached) =>
+    ["id,HW 1 /10,HW 2 /10", `keen,9,8`, ...Array.from({ length: 9 }, (_, at) => `s${at},${at},${unreached}`)].join(
+      "\n",
+    );
+
+  const { offerings, report } = await readTable(table(0));
+
+  expect(offerings).toEqual((await readTable(table(""))).offerings);
+  expect(scoresIn(offerings[0]).slice(0, 2)).toEqual([[9, 8], [0]]);
+  expect(rulesIn(report)).toEqual(["zeroed-column"]);
+});
+
+test("a remark beside a mark leaves the mark, and Y and N are work done and not done", async () => {
+  const offering = await offeringIn("id,Essay /100,HW 1 /1\na,62*,Y\nb,58 (late),N\nc,0 late,y\nd,85% (B+),n\n");
+
+  expect(scoresIn(offering)).toEqual([
+    [62, 1],
+    [58, 0],
+    [0, 1],
+    [85, 0],
+  ]);
+});
+
+test("a leaver who is kept in the table has left", async () => {
+  const { enrolments } = await offeringIn("id,Status,Test 1\na,Active,70\nb,Withdrawn,40\nc,dropped,\nd,,55\n");
+
+  expect(enrolments.map(({ outcome }) => outcome)).toEqual([null, "withdrawn", "withdrawn", null]);
+});
+
+test("the heading of a second group is no student", async () => {
+  const { enrolments } = await offeringIn("ID,Name,Quiz 1\ns1,Al,9\ns2,Bo,5\n\nGroup B,,\nID,Name,Quiz 1\ns3,Cy,7\n");
+
+  expect(enrolments.map(({ studentId }) => studentId)).toEqual(["s1", "s2", "s3"]);
+});
+
+test.each([
+  ["id,Essay 1,Essay 2,Grade so far", ["Essay 1", "Essay 2"]],
+  ["Leerlingnummer,Toets 1,Leeftijd,Gemiddelde", ["Toets 1"]],
+  ["Matricola,Prova 1,Età,Assenze", ["Prova 1"]],
+  ["id,Quiz 1,Ålder,年齢", ["Quiz 1"]],
+])("the marks under %s are %j", async (header, names) => {
+  const { assessments } = await offeringIn(`${header}\na1,7,19,12\na2,4,24,9\na3,9,18,15\n`);
+
+  expect(assessments.map(({ name }) => name)).toEqual(names);
+});
+
+test("extra credit does not turn fractions into marks out of 5", async () => {
+  expect((await offeringIn("id,Quiz 1\na,0.85\nb,1.05\n")).assessments).toMatchObject([{ max: 1 }]);
+});
+
+test.each([
+  ["sideways", "Assessment,Out of,Al Ng,Bo Li\nQuiz 1,10,9,3\nQuiz 2,10,8,2\nEssay,50,41,20\n"],
+  ["lower-is-better", "Matrikelnummer;Klausur 1\n1001;1,0\n1002;2,3\n1003;4,0\n"],
+])("a table that is %s is refused, since its risks would be nonsense", async (rule, text) => {
+  const { offerings, report } = await readTable(text);
+
+  expect([offerings, rulesIn(report)]).toEqual([[], [rule]]);
+});
+
+test("grade points, on which higher is better, are marks", async () => {
+  expect(scoresIn(await offeringIn("id,Essay 1\na,3.7\nb,2.3\nc,4.0\n"))).toEqual([[3.7], [2.3], [4]]);
+});
