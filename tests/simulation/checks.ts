@@ -63,8 +63,9 @@ export async function readByPages(platform) {
   }
 }
 
-/** Training begins by reading its training set, and lasts for as long as that worker does. */
-export function checkTrainers({ worker, running, method, args: [key] }) {
+/** Training begins by reading its training set, and lasts until that worker ends or records that it has given up. */
+export function checkTrainers({ worker, running, method, args: [key, value] }) {
+  if (method === "put" && value.state === "failed") worker.trains = undefined;
   if (worker.task.name !== "train" || method !== "get" || !key.endsWith?.("training-set.json")) return;
   assert.ok(![...running].some(({ trains }) => trains === key), "a model is being trained twice at once");
   worker.trains = key;
