@@ -17,6 +17,12 @@ export function squaredDistance(
   b: number,
   columns: number,
 ): number {
+  // In the plane, a loop costs more than the arithmetic does.
+  if (columns === 2) {
+    const across = these[2 * a]! - those[2 * b]!;
+    const up = these[2 * a + 1]! - those[2 * b + 1]!;
+    return across * across + up * up;
+  }
   let total = 0;
   for (let column = 0; column < columns; column++) {
     const gap = these[a * columns + column]! - those[b * columns + column]!;

@@ -9,9 +9,12 @@ import { runStudyJob } from "../../shared/pipeline/study-job.ts";
 import { dataKeys, offeringId } from "../../shared/storage/keys.ts";
 import { newReport, publishReport } from "../../shared/storage/reports.ts";
 import { readOffering, writeOffering } from "../../shared/storage/revisions.ts";
+import { sourceAt } from "../../shared/studies/source.ts";
 import { earlymark } from "../helpers/cli.ts";
+import { canvas, folderOf } from "../helpers/gradebooks.ts";
 import { openPipeline, syntheticExport } from "../helpers/pipeline.ts";
 import { scratch } from "../helpers/scratch.ts";
+import { study } from "./helpers.ts";
 
 const folder = scratch();
 const jobCommand = [process.execPath, fileURLToPath(new URL("../../cli/job-thread.ts", import.meta.url)), folder];
@@ -52,6 +55,25 @@ describe("a running offering", () => {
       expect.objectContaining({ id: report, automatic: true, finding }),
     );
     expect(await (await get(`/reports/${report}/html`)).text()).toContain("How students moved");
+  });
+
+  it.each([
+    [60, false],
+    [900, true],
+  ])("of %i students has the study's own clusters and finding, stored or not", async (size, isStored) => {
+    const own = openPipeline();
+    const marks = (row) => Array.from({ length: 6 }, (_, column) => (row * row * 7 + row * column * 3) % 11);
+    const students = Array.from({ length: size }, (_, row) => ({ id: `s${row}`, marks: marks(row) }));
+    const files = folderOf({ "BIO.csv": canvas(students, 6) });
+    const { finding, results } = await study("migration", await sourceAt([files], {}));
+    const reader = await own.client("reader");
+
+    await own.run(files);
+
+    const [listed] = (await reader.call("GET", "/reports")).items;
+    const report = await reader.call("GET", `/reports/${listed.id}`);
+    expect(report).toMatchObject({ finding, results: results.map((row) => ({ ...row, silhouette: null })) });
+    expect((await own.store.data.list("default/")).some(({ key }) => key.endsWith("migration.json"))).toBe(isStored);
   });
 
   it("has it remade by next week's export", async () => {

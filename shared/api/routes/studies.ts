@@ -169,29 +169,29 @@ export function studyRoutes(api: Api): void {
   api.openapi(getReport, async (context) => {
     const report = await findReport(context.var.store, context.req.valid("param").id);
     if (report.state !== "succeeded") return context.json(describe(report), 200);
-    const { results, details } = await readDocument(context.var.store, report);
+    const { results, details } = await findingsOf(context.var.store, report);
     return context.json({ ...describe(report), results, details: details as object }, 200);
   });
 
   api.openapi(getPage, async (context) => {
     const { store } = context.var;
     const report = await findFinished(store, context.req.valid("param").id);
-    if (report.study === "migration")
+    const migration = report.study === "migration" ? await readMigration(store, report) : null;
+    if (migration)
       context.set(
         "namedInPage",
-        studentsIn(await readDocument(store, report)).map(({ student_id }) => student_id),
+        studentsIn(migration).map(({ student_id }) => student_id),
       );
     // Drawing an offering's page on each update would cost far more than its clusters do.
-    const draw = async () =>
-      (await import("../../studies/migration/report.ts")).migrationReport(await readMigration(store, report));
-    return context.html(await (report.automatic ? draw() : readPage(store, report.id)), 200, {
-      "content-security-policy": PAGE_POLICY,
-    });
+    const page = report.automatic
+      ? (await import("../../studies/migration/report.ts")).migrationReport(migration!)
+      : await readPage(store, report.id);
+    return context.html(page, 200, { "content-security-policy": PAGE_POLICY });
   });
 
   api.openapi(listStudents, async (context) => {
     const { store } = context.var;
-    const document = await readDocument(store, await findFinished(store, context.req.valid("param").id));
+    const document = await findingsOf(store, await findFinished(store, context.req.valid("param").id));
     return context.json(pageOfStudents(document, context.req.valid("query")), 200);
   });
 
@@ -262,6 +262,11 @@ function describe(report: Report): ApiReport {
   };
 }
 
+async function findingsOf(store: Store, report: Report): Promise<Findings> {
+  if (!report.automatic) return readDocument(store, report);
+  return (await import("../../pipeline/study-automatic.ts")).readAutomaticMigration(store, report.automatic.revision);
+}
+
 function readMigration(store: Store, report: Report): Promise<MigrationFindings> {
-  return readDocument(store, report) as Promise<Findings> as Promise<MigrationFindings>;
+  return findingsOf(store, report) as Promise<MigrationFindings>;
 }

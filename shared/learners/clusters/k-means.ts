@@ -16,17 +16,55 @@ const MAX_ITERATIONS = 300;
 /** A run stops when its centres move less than this share of the data's variance. */
 const TOLERANCE = 1e-4;
 
+/** The data, and room that every run uses again: allocating it takes as long as clustering a class does. */
+type Work = {
+  rows: number;
+  columns: number;
+  values: Float64Array;
+  weights: Float64Array;
+  /** Three arrays of each point's weighted squared distance from a set of centres. */
+  costs: [Float64Array, Float64Array, Float64Array];
+  labels: Int32Array;
+  /** How far the centres may have drifted before a point's label can change. */
+  safeUntil: Float64Array;
+  centres: Float64Array;
+  sums: Float64Array;
+  masses: Float64Array;
+};
+
 /** The best of `starts` runs, each seeded by greedy k-means++. */
 export function kMeans(points: Points, { k, starts = 10, weights }: KMeansSettings, random: Random): Clustering {
-  const data = { ...points, values: Float64Array.from(points.values) };
-  const weight = weights ? Float64Array.from(weights) : new Float64Array(points.rows).fill(1);
-  const settled = TOLERANCE * meanVariance(data, weight);
+  const work = workFor(points, k, weights);
+  const { columns, labels, centres } = work;
+  const settled = TOLERANCE * meanVariance(work, work.weights);
   let best: Clustering | undefined;
   for (let start = 0; start < starts; start++) {
-    const run = refine(data, weight, seedCentres(data, weight, k, random), settled);
-    if (best === undefined || run.inertia < best.inertia) best = run;
+    const found = seedCentres(work, k, random);
+    const inertia = refine(work, found, settled);
+    if (best !== undefined && inertia >= best.inertia) continue;
+    best = {
+      centres: { rows: found, columns, values: centres.slice(0, found * columns) },
+      labels: labels.slice(),
+      inertia,
+    };
   }
   return best!;
+}
+
+function workFor({ rows, columns, values }: Points, k: number, weights: ArrayLike<number> | undefined): Work {
+  const byRow = (): Float64Array => new Float64Array(rows);
+  return {
+    rows,
+    columns,
+    values: new Float64Array(values),
+    weights: weights ? new Float64Array(weights) : byRow().fill(1),
+    costs: [byRow(), byRow(), byRow()],
+    labels: new Int32Array(rows),
+    safeUntil: byRow(),
+    centres: new Float64Array(k * columns),
+    sums: new Float64Array(k * columns),
+    masses: new Float64Array(k),
+  };
 }
 
 function meanVariance({ rows, columns, values }: Points, weights: Float64Array): number {
@@ -44,29 +82,32 @@ function meanVariance({ rows, columns, values }: Points, weights: Float64Array):
   return total / columns;
 }
 
-/** Each centre is the best of a few points drawn in proportion to their squared distance from the centres so far. */
-function seedCentres(points: Points, weights: Float64Array, k: number, random: Random): Float64Array {
-  const { rows, columns, values } = points;
-  const centres = new Float64Array(k * columns);
-  let costs: Float64Array = new Float64Array(rows).fill(Number.POSITIVE_INFINITY);
-  let kept: Float64Array = new Float64Array(rows);
-  let trial: Float64Array = new Float64Array(rows);
-  let total = weights.reduce((sum, weight) => sum + weight, 0);
+/**
+ * Each centre is the best of a few points drawn in proportion to their squared distance from the centres so far.
+ * Returns how many there are.
+ */
+function seedCentres(work: Work, k: number, random: Random): number {
+  const { rows, columns, values, weights, centres } = work;
+  let [costs, kept, trial] = work.costs;
+  costs.fill(Number.POSITIVE_INFINITY);
+  let total = 0;
+  for (let row = 0; row < rows; row++) total += weights[row]!;
   let count = 0;
   for (; count < k && total > 0; count++) {
     let least = Number.POSITIVE_INFINITY;
     for (let draws = count === 0 ? 1 : 2 + Math.floor(Math.log(k)); draws > 0; draws--) {
       const row = draw(count === 0 ? weights : costs, total * random());
-      const cost = costsWith(points, weights, row, costs, trial);
+      const cost = costsWith(work, row, costs, trial);
       if (cost >= least) continue;
       least = cost;
       [kept, trial] = [trial, kept];
-      centres.set(values.subarray(row * columns, (row + 1) * columns), count * columns);
+      for (let column = 0; column < columns; column++)
+        centres[count * columns + column] = values[row * columns + column]!;
     }
     [costs, kept] = [kept, costs];
     total = least;
   }
-  return centres.slice(0, count * columns);
+  return count;
 }
 
 function draw(masses: Float64Array, position: number): number {
@@ -79,47 +120,37 @@ function draw(masses: Float64Array, position: number): number {
 }
 
 function costsWith(
-  points: Points,
-  weights: Float64Array,
+  { rows, columns, values, weights }: Work,
   centre: number,
   costs: Float64Array,
   out: Float64Array,
 ): number {
-  const { rows, columns, values } = points;
   let total = 0;
   for (let row = 0; row < rows; row++) {
-    const cost = weights[row]! * squaredDistance(values, row, values, centre, columns);
-    out[row] = Math.min(cost, costs[row]!);
-    total += out[row]!;
+    const cost = Math.min(weights[row]! * squaredDistance(values, row, values, centre, columns), costs[row]!);
+    out[row] = cost;
+    total += cost;
   }
   return total;
 }
 
-/** Lloyd's iterations. A point is looked at again only once the centres have moved far enough to change its label. */
-function refine(points: Points, weights: Float64Array, centres: Float64Array, settled: number): Clustering {
-  const { rows, columns, values } = points;
-  const k = centres.length / columns;
-  const state: Assignment = {
-    labels: new Int32Array(rows).fill(-1),
-    safeUntil: new Float64Array(rows),
-    sums: new Float64Array(centres.length),
-    masses: new Float64Array(k),
-  };
+/** Lloyd's iterations, which give the inertia. A point is looked at again only once its label may have changed. */
+function refine(work: Work, k: number, settled: number): number {
+  const { rows, columns, values, weights, labels, centres, sums, masses } = work;
+  labels.fill(-1);
+  for (const array of [work.safeUntil, sums, masses]) array.fill(0);
   let drift = 0;
-  assign(points, weights, centres, state, drift);
-  for (
-    let iteration = 0, moved = Number.POSITIVE_INFINITY;
-    iteration < MAX_ITERATIONS && moved > settled;
-    iteration++
-  ) {
+  let moved = Number.POSITIVE_INFINITY;
+  assign(work, k, drift);
+  for (let iteration = 0; iteration < MAX_ITERATIONS && moved > settled; iteration++) {
     let furthest = 0;
     moved = 0;
     for (let centre = 0; centre < k; centre++) {
       // Sums are kept by adding and taking away, so an emptied cluster is left with rounding error, not zero.
-      if (state.masses[centre]! < 1e-9) continue;
+      if (masses[centre]! < 1e-9) continue;
       let shift = 0;
       for (let at = centre * columns; at < (centre + 1) * columns; at++) {
-        const mean = state.sums[at]! / state.masses[centre]!;
+        const mean = sums[at]! / masses[centre]!;
         shift += (mean - centres[at]!) ** 2;
         centres[at] = mean;
       }
@@ -127,26 +158,23 @@ function refine(points: Points, weights: Float64Array, centres: Float64Array, se
       furthest = Math.max(furthest, shift);
     }
     drift += 2 * Math.sqrt(furthest);
-    assign(points, weights, centres, state, drift);
+    if (moved > 0) assign(work, k, drift);
   }
   let inertia = 0;
   for (let row = 0; row < rows; row++) {
-    inertia += weights[row]! * squaredDistance(values, row, centres, state.labels[row]!, columns);
+    inertia += weights[row]! * squaredDistance(values, row, centres, labels[row]!, columns);
   }
-  return { centres: { rows: k, columns, values: centres }, labels: state.labels, inertia };
+  return inertia;
 }
 
-type Assignment = { labels: Int32Array; safeUntil: Float64Array; sums: Float64Array; masses: Float64Array };
-
-function assign(points: Points, weights: Float64Array, centres: Float64Array, state: Assignment, drift: number): void {
-  const { rows, columns, values } = points;
-  const { labels, safeUntil, sums, masses } = state;
+function assign(work: Work, k: number, drift: number): void {
+  const { rows, columns, values, weights, labels, safeUntil, centres, sums, masses } = work;
   for (let row = 0; row < rows; row++) {
     if (safeUntil[row]! > drift) continue;
     let nearest = 0;
     let least = Number.POSITIVE_INFINITY;
     let second = Number.POSITIVE_INFINITY;
-    for (let centre = 0; centre < masses.length; centre++) {
+    for (let centre = 0; centre < k; centre++) {
       const distance = squaredDistance(values, row, centres, centre, columns);
       if (distance < least) {
         second = least;

@@ -1,17 +1,7 @@
-import { buildBags } from "../../bags/bags.ts";
-import { dataKeys, offeringId } from "../../storage/keys.ts";
-import { encodeJson } from "../../storage/objects.ts";
+import { offeringId } from "../../storage/keys.ts";
 import { automaticReportId, newReport, reportsOf, succeeded } from "../../storage/reports.ts";
-import { readOffering } from "../../storage/revisions.ts";
-import type { Store } from "../../storage/store.ts";
-import { fitClusters } from "../../studies/migration/clustering.ts";
-import { migrationFindings } from "../../studies/migration/findings.ts";
-import { traceMoves } from "../../studies/migration/moves.ts";
-import { migrationOptions } from "../../studies/migration/options.ts";
-import { trajectoriesOf } from "../../studies/migration/trajectories.ts";
 import type { Stage } from "../stage.ts";
-
-const OPTIONS = migrationOptions.parse({});
+import { AUTOMATIC_OPTIONS, prepareMigration } from "../study-automatic.ts";
 
 /** Runs the migration study on the revision that an offering's scores come from. */
 export const migrate: Stage<"migrate"> = {
@@ -21,26 +11,9 @@ export const migrate: Stage<"migrate"> = {
     await reportsOf(store).converge(id, async (current) => {
       const revision = (await store.records.offerings.get(offeringId({ course, term })))?.scores?.revision;
       if (revision === undefined || revision === current?.automatic?.revision) return current!;
-      const report = newReport({
-        id,
-        study: "migration",
-        options: OPTIONS,
-        selection: { courses: [course], terms: [term] },
-      });
-      return { ...succeeded(report, await writeMigration(store, revision)), automatic: { course, term, revision } };
+      const selection = { courses: [course], terms: [term] };
+      const report = newReport({ id, study: "migration", options: AUTOMATIC_OPTIONS, selection });
+      return { ...succeeded(report, await prepareMigration(store, revision)), automatic: { course, term, revision } };
     });
   },
 };
-
-/** Returns the finding. */
-async function writeMigration(store: Store, revision: string): Promise<string> {
-  const trajectories = trajectoriesOf(buildBags(await readOffering(store, revision)), OPTIONS);
-  const fits = fitClusters(trajectories, { ...OPTIONS, measure: false });
-  const findings = migrationFindings([traceMoves(trajectories, fits)], [], []);
-  const key = dataKeys.revision(store.institution, revision, "migration.json");
-  await store.data.put(key, encodeJson({ study: "migration", options: OPTIONS, ...findings }));
-  // An erasure may have removed the revision meanwhile, and this file must not bring its students back.
-  if (!(await store.data.head(dataKeys.revision(store.institution, revision, "offering.json"))))
-    await store.data.purge(key);
-  return findings.finding;
-}
