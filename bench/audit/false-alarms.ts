@@ -13,6 +13,7 @@ function simulate(students: number, bias: number, seed: number): Predictions {
   const oneOf = (values: string) => values[randomIndex(random, values.length)]!;
   const bags = Array.from({ length: students }, (_, number) => ({
     studentId: String(number),
+    outcome: null,
     attributes: {
       gender: oneOf("FM"),
       age: oneOf("AAAAAAABBC"),

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { Client } from "../../shared/api/client.ts";
 import type { CardedModel, ListedModel } from "../../shared/audit/card.ts";
 import { InputError } from "../../shared/domain/errors.ts";
+import { percent, whole } from "../../shared/reports/format.ts";
 import { withClient } from "../connect.ts";
 import { type ClientFlags, withClientFlags } from "../options.ts";
 import { aligned, figure, print, printJson } from "../output.ts";
@@ -56,8 +57,21 @@ function linesOf({ id, recipe, candidates, card }: CardedModel): string[] {
     card.finding,
     ...card.cautions,
     ...aligned(candidates.map((candidate) => [candidate.recipe, candidate.verdict])),
+    ...(card.served.length > 0 ? ["Its served scores, against the outcomes that followed:", ...servedLines(card)] : []),
     "For the whole card, add: --format html > card.html",
   ];
+}
+
+function servedLines({ served }: CardedModel["card"]): string[] {
+  const rows = served.map(({ term, as_of, n, auc, mean_risk, at_risk_rate }) => [
+    term,
+    as_of,
+    whole(n),
+    figure(auc),
+    percent(mean_risk),
+    percent(at_risk_rate),
+  ]);
+  return aligned([["Term", "As of", "Scores", "AUC", "Mean risk", "At risk"], ...rows]);
 }
 
 async function changePin(flags: ClientFlags, path: string): Promise<void> {

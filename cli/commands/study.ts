@@ -62,8 +62,8 @@ async function runStudy(name: StudyName, paths: string[], flags: Flags, usesStor
   await runTasks(plan, saved, { threads: flags.threads, onProgress: (state) => progress(describeProgress(state)) });
   progress("Drawing the report");
   const outputs = await outputsOf(plan, await combineResults(plan, saved), {
+    ...report,
     institution: flags.institution,
-    report_id: report.id,
   });
   if (local) await publishReport(local.store, report, outputs, revisions);
 

@@ -70,7 +70,7 @@ export function groupName({ group }: GroupAudit): string {
   return group ?? "Other or not recorded";
 }
 
-function findingOf({ trained_at, validation }: ListedModel, evaluation: Evaluation | null): string {
+function findingOf({ trained_at, validation, candidates }: ListedModel, evaluation: Evaluation | null): string {
   if (trained_at === null) {
     return "This model is built in, and has not been measured on this institution's students. Use its order as a guide to whom to contact first, and do not quote its percentages.";
   }
@@ -85,6 +85,7 @@ function findingOf({ trained_at, validation }: ListedModel, evaluation: Evaluati
   return [
     `On ${heldOut}, its AUC was ${ranged(auc)}${againstGrade(baselines)}.`,
     `Of the ${percent(share)} that it ranked highest on day ${day}, ${percent(precision.value)} went on to fail or withdraw, against ${percent(at_risk_rate)} of all.`,
+    `It was picked as the best of ${candidates.length} on these same students, so expect a little less from new ones.`,
   ].join(" ");
 }
 
@@ -102,11 +103,17 @@ function cautionsOf(model: ListedModel, evaluation: Evaluation | null): string[]
   }
   if (model.validation?.rewound_by_column) {
     cautions.push(
-      "These figures rest on rewinding by column. The held-out marks have no dates, so their order in time was guessed from the columns. If the guess is wrong, early days look better than they will be.",
+      "These figures rest on rewinding by column. The held-out marks have no dates, so their order in time was guessed from the columns, and a day stands for a share of them. If the guess is wrong, early days look better than they will be.",
     );
   }
   if (evaluation === null) return cautions;
-  const { ece, fairness } = evaluation;
+  const { ece, fairness, has_withdrawals } = evaluation;
+  // Older cards do not say.
+  if (has_withdrawals === false) {
+    cautions.push(
+      "None of the held-out students withdrew. Final gradebooks often leave out those who did, and then these figures are for students who stay, and live risks are too low.",
+    );
+  }
   if ((ece.low ?? 0) > POOR_CALIBRATION) {
     cautions.push(`Its risks were ${points(ece.value!)} from the real rates on average. Trust their order more.`);
   }
@@ -132,14 +139,17 @@ function flagWords({ measure, gap }: FairnessFlag): string {
   }[measure];
 }
 
-function limitsOf({ validation, calibrated }: ListedModel, evaluation: Evaluation | null): string[] {
+function limitsOf({ recipe, validation, calibrated }: ListedModel, evaluation: Evaluation | null): string[] {
   return [
     "A risk is an association in past terms. It is not a cause or a verdict on a student, and is for offering help, never for refusing a place or lowering a mark.",
     "The model sees coursework, enrolment details and any activity supplied. It knows nothing of illness, money or work.",
     "Gender, age, disability, deprivation and region are read by the fairness audit and never by the model. Other inputs can still carry their trace.",
     !calibrated && "It was not fitted on this institution's outcomes, so its percentages may be too high or too low.",
     evaluation &&
-      "The recipe was chosen and calibrated on the students that it is measured on, which flatters it slightly. The model that serves was then fitted again on every finished term.",
+      "The recipe was chosen and calibrated on the students that it is measured on. That flatters its AUC and its calibration error, the more so the fewer they are, and the intervals do not allow for it. The grades of served scores have no such bias.",
+    evaluation &&
+      recipe !== "starter" &&
+      "The model that serves was then fitted again, with those students included, so it is not quite the one that was measured.",
     evaluation &&
       validation?.method === "folds" &&
       "There was too little history to hold out a whole term, so held-out students had classmates in training. Expect less from a new term.",

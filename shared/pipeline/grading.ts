@@ -1,7 +1,9 @@
 import { type Grade, gradeScores } from "../audit/grading.ts";
 import type { OfferingName } from "../domain/offering.ts";
+import type { Score } from "../domain/score.ts";
 import { offeringId, resultsStem } from "../storage/keys.ts";
 import type { Grading } from "../storage/model-records.ts";
+import { readTrainingSet } from "../storage/models.ts";
 import { encodeParquet } from "../storage/parquet.ts";
 import type { OfferingRecord } from "../storage/records.ts";
 import { readCohort } from "../storage/revisions.ts";
@@ -31,9 +33,17 @@ async function gradesOf(store: Store, { revision, served }: OfferingRecord): Pro
   const grades: Grade[] = [];
   for (const scoreSet of Object.values(served)) {
     const scores = await readScoreSet(store, scoreSet);
-    if (scores.length > 0) grades.push(gradeScores(scores, bags));
+    if (scores.length > 0 && !(await knewOutcomes(store, scores[0]!))) grades.push(gradeScores(scores, bags));
   }
   return grades;
+}
+
+/** A pinned model goes on serving if outcomes that it learned are retracted, and grading it on them would flatter it. */
+async function knewOutcomes(store: Store, score: Score): Promise<boolean> {
+  const model = await store.records.models.get(score.model_id);
+  if (!model?.summary?.trainedOn.terms.includes(score.term)) return false;
+  const { offerings } = await readTrainingSet(store, model.id);
+  return offerings.some((offering) => offeringId(offering) === offeringId(score));
 }
 
 /** The record is read again after the write, so a slow worker cannot leave an old file. */

@@ -15,8 +15,16 @@ import { compareRevisions } from "./offerings.ts";
 import { openScorer } from "./scorer.ts";
 
 /** The key under which an offering's `served` holds a score set. */
-export function asOfKey({ asOfDay, dataAsOf }: Pick<Revision, "asOfDay" | "dataAsOf">): string {
+function asOfKey({ asOfDay, dataAsOf }: Pick<Revision, "asOfDay" | "dataAsOf">): string {
   return String(asOfDay ?? dataAsOf.slice(0, 10));
+}
+
+/** A calendar that comes late, or is corrected, gives the same export another key. It must not be there twice. */
+export function servedWith({ served, scores: before }: OfferingRecord, scores: ScoreSet): OfferingRecord["served"] {
+  const undated = asOfKey({ ...scores, asOfDay: null });
+  const replaced = before?.dataAsOf === scores.dataAsOf ? asOfKey(before) : undated;
+  const others = Object.entries(served).filter(([asOf]) => asOf !== undated && asOf !== replaced);
+  return { ...Object.fromEntries(others), [asOfKey(scores)]: scores.id };
 }
 
 /** Scores a running offering's current revision, and stores the scores under `id`. Null if it holds an erased student. */

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { driftReferenceOf } from "../audit/drift.ts";
 import { evaluate } from "../audit/evaluation.ts";
+import { withRowNumbersApart } from "../audit/held-out.ts";
 import type { Cohort } from "../bags/bags.ts";
 import type { Challenger } from "../risk/challenger.ts";
 import { trainAndValidate } from "../risk/train.ts";
@@ -56,7 +57,8 @@ export async function trainModel(store: Store, id: string, trainer: Trainer): Pr
   progress("Auditing the model");
   // A GPU need not repeat itself exactly, and the audit must be of the recipe that serves.
   const { recipe } = isWritten ? await readModel(store, id) : model;
-  await putOnce(data, keyOf("evaluation.json"), encodeJson(evaluate(heldOut, recipe, seed)));
+  const evaluation = evaluate(withRowNumbersApart(heldOut, history), recipe, seed);
+  await putOnce(data, keyOf("evaluation.json"), encodeJson(evaluation));
 }
 
 /** Null if an erasure has replaced one of the revisions. */

@@ -1,7 +1,12 @@
 /** The studies' result tables. Infrastructure reads this file, so it imports nothing. */
 
-/** Added to every row when it is written. A table holds many runs, so filter or group by `report_id`. */
-export const STUDY_RUN = { institution: "string", report_id: "string" } as const;
+/** Added to every row when it is written. A table holds many runs, so filter or group by `report_id` or `ran_at`. */
+export const STUDY_RUN = {
+  institution: "string",
+  report_id: "string",
+  ran_at: "timestamp",
+  options: "string",
+} as const;
 
 export const STUDY_TABLES = {
   study_mil: {

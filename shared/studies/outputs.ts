@@ -13,8 +13,9 @@ export type Outputs = { document: StudyDocument; html: string; tables: [table: S
 export async function outputsOf(
   { name, study, options }: Plan,
   findings: Findings,
-  run: { institution: string; report_id: string },
+  { institution, id, requestedAt }: { institution: string; id: string; requestedAt: string },
 ): Promise<Outputs> {
+  const run = { institution, report_id: id, ran_at: requestedAt, options: JSON.stringify(options) };
   const tables = Object.entries({ [study.table]: findings.results, ...findings.tables }) as [StudyTable, object[]][];
   return {
     document: { study: name, options, ...findings },

@@ -83,9 +83,10 @@ describe("a term, week by week", () => {
     const key = dataKeys.model("default", seen.first, "evaluation.json");
     const written = await pipeline.store.data.get(key);
     await pipeline.store.data.delete(key);
+    const { lease } = await pipeline.store.records.models.get(seen.first);
     const { card } = await seen.client.call("GET", `/models/${seen.first}`);
 
-    await trainModel(pipeline.store, seen.first, { lease: "retry", progress() {} });
+    await trainModel(pipeline.store, seen.first, { lease, progress() {} });
     await pipeline.drain();
 
     expect(card).toMatchObject({ evaluation: null, finding: expect.stringMatching(/not ready/) });

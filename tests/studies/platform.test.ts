@@ -114,11 +114,24 @@ describe("POST /studies", () => {
     expect(saved).toSatisfy(([first, second, all]) => 0 < first && first < second && all === 24);
     expect((await studied(body)).results).toEqual(asJob.results);
 
-    const { rows } = await runSql(pipeline, "SELECT * EXCLUDE (institution, report_id) FROM study_first_unit");
+    const { rows } = await runSql(
+      pipeline,
+      "SELECT * EXCLUDE (institution, report_id, ran_at, options) FROM study_first_unit",
+    );
     expect(rows).toEqual(asJob.results);
     expect((await get(`/reports/${asJob.id}/html`)).headers.get("content-security-policy")).toContain(
       "default-src 'none'",
     );
+  });
+
+  it("says when each run was and with what options, so that the latest can be picked", async () => {
+    const { results } = await studied({ ...body, options: { priors: "equal" } });
+    const latest = "SELECT * FROM study_first_unit WHERE ran_at = (SELECT max(ran_at) FROM study_first_unit)";
+
+    const { rows } = await runSql(pipeline, latest);
+
+    expect(rows).toMatchObject(results);
+    expect(JSON.parse(rows[0].options)).toMatchObject({ priors: "equal" });
   });
 
   it("shows what a job waits for, its progress, and why it failed", async () => {
@@ -198,9 +211,9 @@ it("the command studies the stored data, writes its files and keeps its rows", a
   expect(readdirSync(out)).toEqual(
     expect.arrayContaining(["migration.html", "study_migration.parquet", "study_migration_students.parquet"]),
   );
-  expect((await runSql(pipeline, "SELECT * EXCLUDE (institution, report_id) FROM study_migration")).rows).toEqual(
-    results,
-  );
+  expect(
+    (await runSql(pipeline, "SELECT * EXCLUDE (institution, report_id, ran_at, options) FROM study_migration")).rows,
+  ).toEqual(results);
 });
 
 it("a report whose data was erased while it was being written leaves nothing behind", async () => {

@@ -1,7 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { createRandom, randomIndex } from "../../shared/stats/random.ts";
+import { selectTraining } from "../../shared/learners/examples.ts";
+import { boostedTrees } from "../../shared/learners/trees/fit.ts";
+import { measure } from "../../shared/stats/metrics.ts";
+import { createRandom, randomIndex, shuffled } from "../../shared/stats/random.ts";
+import { mean } from "../../shared/stats/summary.ts";
 import { sourceAt } from "../../shared/studies/source.ts";
 import { readAnswers } from "../../shared/studies/survey/answers.ts";
 import { dataset, hasDatasets } from "../helpers/datasets.ts";
@@ -71,6 +75,8 @@ it.each([
 });
 
 describe.skipIf(!hasDatasets)("on the Gazi University evaluations", () => {
+  const LIGHTGBM_AUC = 0.722;
+
   it("does no better than always answering once, which is right for 4,909 of 5,820", async () => {
     const { results, details, finding } = await study(
       "survey",
@@ -85,8 +91,32 @@ describe.skipIf(!hasDatasets)("on the Gazi University evaluations", () => {
         baseline: expect.closeTo(0.843, 2),
         accuracy: expect.closeTo(row.baseline, 2),
       });
-      // LightGBM reaches 0.722, so more than that would be a leak.
-      expect(row.auc).toSatisfy((auc) => auc > 0.6 && auc < 0.722);
+      // More than boosted trees find would be a leak.
+      expect(row.auc).toSatisfy((auc) => auc > 0.6 && auc < LIGHTGBM_AUC);
     }
+  });
+
+  it("holds as much for our boosted trees as for LightGBM, over five shuffled folds", async () => {
+    const { files } = await sourceAt([dataset("turkiye-student-evaluation.csv")], {});
+    const { items, labels } = await readAnswers(files, {});
+    const values = Float32Array.from([...labels.keys()].flatMap((row) => items.map((item) => item.values[row])));
+    const all = {
+      features: { rows: labels.length, columns: items.length, values },
+      labels: Uint8Array.from(labels, Math.sign),
+    };
+    const order = shuffled(labels.keys(), createRandom(1));
+
+    const aucs = [0, 1, 2, 3, 4].map((fold) => {
+      const [training, test] = [false, true].map((isTest) =>
+        selectTraining(
+          all,
+          order.filter((_, at) => (at % 5 === fold) === isTest),
+        ),
+      );
+      const trees = boostedTrees.fit(training, boostedTrees.defaults, 1);
+      return measure(test.labels, boostedTrees.predict(trees, test)).auc;
+    });
+
+    expect(Math.abs(mean(aucs) - LIGHTGBM_AUC)).toBeLessThan(0.015);
   });
 });

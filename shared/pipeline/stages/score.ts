@@ -3,7 +3,7 @@ import { CURRENT } from "../../storage/records.ts";
 import { gradeOffering } from "../grading.ts";
 import { wantedScoreSet } from "../outlook.ts";
 import { projectScores } from "../projection.ts";
-import { asOfKey, makeScoreSet } from "../score-set.ts";
+import { makeScoreSet, servedWith } from "../score-set.ts";
 import { emit, type Stage } from "../stage.ts";
 
 /**
@@ -23,7 +23,7 @@ export const score: Stage<"score"> = {
       const scores = await makeScoreSet(store, wanted, offering, serving!.model!);
       // The sweep that is under way will replace the revision, and then wake the planner.
       if (scores === null) return offering;
-      return { ...offering, scores, served: { ...offering.served, [asOfKey(scores)]: wanted } };
+      return { ...offering, scores, served: servedWith(offering, scores) };
     });
     await projectScores(store, { course, term });
     if (scored.scores) await emit(store, [{ type: "scores-published", detail: { institution, course, term } }]);

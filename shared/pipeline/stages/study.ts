@@ -74,7 +74,7 @@ async function advance(store: Store, report: Report): Promise<"again" | "over"> 
   }
   if (waiting.length > 0 && !(await takeTurn(store, id, plan))) return "again";
 
-  const run = { institution: store.institution, report_id: id };
+  const run = { ...report, institution: store.institution };
   await publishReport(store, report, await outputsOf(plan, await combineResults(plan, saved), run), request.revisions);
   await store.data.purge(requestKey(store, id));
   await store.data.purge(dataKeys.study(store.institution, id, "tasks"));
