@@ -66,11 +66,12 @@ it("finds no difference between two halves of 10,000 students, and maps a sample
   expect(results[0]).toMatchObject({ cohort: "Day", n: 5000, tsne_n: 60 });
 });
 
-it("compares a course's latest two terms, and says that it chose them", async () => {
-  const { input } = await plan(
-    "cohorts",
-    ["2019", "2020", "2021"].map((year) => randomClass(30, 2, { term: term(year) })),
-  );
+it("compares a course's latest two terms, passing over a seminar, and says that it chose them", async () => {
+  const years = ["2019", "2020", "2021"];
+  const { input } = await plan("cohorts", [
+    ...years.map((year) => randomClass(7, 2, { course: "ART", term: term(year) })),
+    ...years.map((year) => randomClass(30, 2, { term: term(year) })),
+  ]);
   expect(input.groups.map(({ name }) => name)).toEqual(["ZZZ 2020", "ZZZ 2021"]);
   expect(input.notes).toHaveLength(1);
 });

@@ -52,14 +52,22 @@ export function pairOf(offerings: Offering[], options: CohortsOptions): Pair {
 function choosePair(offerings: Offering[], sections: string[] | undefined): { pair: Named[]; notes: string[] } {
   if (sections || offerings.length === 1) return { pair: sectionsOf(offerings, sections), notes: [] };
   const courses = [...Map.groupBy(offerings, ({ course }) => course)].sort(([a], [b]) => compareText(a, b));
-  const chosen = offerings.length === 2 ? offerings : courses.find(([, terms]) => terms.length > 1)?.[1].slice(-2);
+  const latestTwo = (isUsable: (offering: Offering) => boolean): Offering[] | undefined =>
+    courses.map(([, terms]) => terms.filter(isUsable).slice(-2)).find(({ length }) => length === 2);
+  // Where none is large enough, the refusal should say so.
+  const chosen = offerings.length === 2 ? offerings : (latestTwo(isLargeEnough) ?? latestTwo(() => true));
   if (chosen === undefined)
     throw new InputError(`Choose two courses to compare with --courses: ${listed(courses.map(([course]) => course))}.`);
-  const note = `Of ${offerings.length} finished offerings, these are the latest two of the first course that has two. Choose others with --courses and --terms.`;
+  const note = `Of ${offerings.length} finished offerings, these are the latest two of the first course that has two large enough. Choose others with --courses and --terms.`;
   return {
     pair: chosen.map((offering) => ({ name: `${offering.course} ${offering.term.name}`, offering })),
     notes: offerings.length > 2 ? [note] : [],
   };
+}
+
+function isLargeEnough({ assessments, enrolments }: Offering): boolean {
+  const students = enrolments.filter(({ outcome }) => outcome !== null).length;
+  return students >= LEAST.students && assessments.length >= LEAST.assessments;
 }
 
 function sectionsOf(offerings: Offering[], wanted: string[] | undefined): Named[] {
