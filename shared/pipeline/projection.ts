@@ -24,12 +24,11 @@ export async function projectScores(store: Store, name: OfferingName, { everyAsO
 
   const stem = `${resultsStem(store.institution, "score_history", name)}_`;
   const present = (await store.results.list(stem)).map(({ key }) => key.slice(stem.length, -".parquet".length));
-  const served = Object.keys((await store.records.offerings.get(offeringId(name)))?.served ?? {});
-  served.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-  // Only the newest as-of is ever scored again; the one before it may have been when a worker died.
-  const unsettled = new Set(served)
-    .symmetricDifference(new Set(present))
-    .union(new Set(everyAsOf ? served : served.slice(-2)));
+  const { served: sets = {}, scores } = (await store.records.offerings.get(offeringId(name))) ?? {};
+  const served = Object.keys(sets).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  // Only the current as-of is ever scored again, but one of the last two may have been when a worker died.
+  const recent = everyAsOf ? served : served.filter((asOf, at) => sets[asOf] === scores?.id || at >= served.length - 2);
+  const unsettled = new Set(served).symmetricDifference(new Set(present)).union(new Set(recent));
   for (const asOf of unsettled) {
     await project(store, name, `${stem}${asOf}.parquet`, (offering) => fileOf(offering.served[asOf]));
   }
