@@ -71,7 +71,9 @@ export async function readContents(
 
   // The calendar comes first, because it says which folders are named for terms.
   const ofKind = Map.groupBy(sides, ({ kind }) => kind === "calendar");
-  const received = (plain.find(isOptionsFile) ?? plain[0])?.receivedAt ?? new Date().toISOString();
+  // A folder's earlymark.json outlives a retraction, so its dates are as new as the first file that they apply to.
+  const [firstReceipt = ""] = data.map(({ receivedAt }) => receivedAt).sort();
+  const received = latestOf([firstReceipt, plain.find(isOptionsFile)?.receivedAt ?? ""]);
   const calendar = [...(await readSides(ofKind.get(true) ?? [], null, desk)), ...datesGiven(desk, received)];
   desk.namer = namerFor(
     options,

@@ -1,6 +1,6 @@
 /** Gives gradebooks their offering and their as-of. */
 import type { OfferingName } from "../domain/offering.ts";
-import { addDays, CURRENT_TERM, dateOf, latestOf, startFromName, termKey } from "../domain/term.ts";
+import { addDays, CURRENT_TERM, dateOf, latestOf, nameKey, startFromName, termKey } from "../domain/term.ts";
 import type { Gradebook } from "./gradebooks/gradebook.ts";
 import { gradeReader } from "./grades.ts";
 import type { Namer, Naming } from "./naming.ts";
@@ -93,10 +93,15 @@ export function withAsOf(parts: Part[], asOf: ExportOptions["asOf"]): Part[] {
     return asGiven(alike, asOf, startOf(alike[0]!.term));
   });
 
-  const reached = [...Map.groupBy(snapshots, placeOf)].map(([place, alike]) => ({ place, date: lastDateOf(alike) }));
+  const byPlace = Map.groupBy(snapshots, placeOf);
+  // A file that names no term may be about any, so it speaks only for its own course.
+  const unnamed = Map.groupBy(byPlace.get(CURRENT_TERM) ?? [], ({ course }) => nameKey(course));
+  byPlace.delete(CURRENT_TERM);
+  const reached = [...byPlace].map(([place, alike]) => ({ place, date: lastDateOf(alike) }));
   const dated = snapshots.map((snapshot) => {
     const place = placeOf(snapshot);
-    const later = reached.filter((other) => other.place > place).map(({ date }) => date);
+    const own = { place: CURRENT_TERM, date: lastDateOf(unnamed.get(nameKey(snapshot.course)) ?? []) };
+    const later = [...reached, own].filter((other) => other.place > place).map(({ date }) => date);
     return { ...snapshot, laterTermsReached: latestOf(later) || null };
   });
   return [...dated, ...parts.filter((part) => part.kind !== "gradebook")];

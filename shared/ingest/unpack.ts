@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Readable } from "node:stream";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { crc32, createGunzip } from "node:zlib";
 import { InputError, messageOf } from "../domain/errors.ts";
@@ -17,6 +17,8 @@ export type PlainFile = ExportFile & { bytes: number; receivedAt: string };
 class LimitError extends InputError {}
 
 const GIB = 2 ** 30;
+/** Tables shrink about tenfold, and a bomb a thousandfold. */
+const USUAL_RATIO = 100;
 
 /** Office documents are zips too, but not archives of tables. */
 const OFFICE_DOCUMENT = /\.(?:xls[xm]?|docx|pptx|od[stp])$/i;
@@ -40,19 +42,22 @@ export async function unpack(
   }
 
   /** Files are numbered, so no name in an archive ever becomes a path. */
-  async function save(name: string, source: Readable, gzipped: boolean): Promise<ExportFile> {
+  async function save(name: string, source: AsyncIterable<Buffer>): Promise<ExportFile> {
     const path = join(scratch, String(written++));
-    let bytes = 0;
-    async function* counted(chunks: AsyncIterable<Buffer>) {
-      for await (const chunk of chunks) {
-        bytes += chunk.length;
-        checkRoomFor(bytes);
-        yield chunk;
-      }
-    }
-    if (gzipped) await pipeline(source, createGunzip({ chunkSize: 2 ** 18 }), counted, createWriteStream(path));
-    else await pipeline(source, counted, createWriteStream(path));
+    await pipeline(source, createWriteStream(path));
     return { name, path };
+  }
+
+  /** A gzip file does not state its size. One that swells as no table does is measured before more of it is written. */
+  async function* inflated(path: string, packedBytes = Infinity): AsyncGenerator<Buffer> {
+    let bytes = 0;
+    for await (const chunk of createReadStream(path).compose(createGunzip({ chunkSize: 2 ** 18 }))) {
+      const wasUsual = bytes <= USUAL_RATIO * packedBytes;
+      bytes += chunk.length;
+      checkRoomFor(bytes);
+      if (wasUsual && bytes > USUAL_RATIO * packedBytes) await Readable.from(inflated(path)).forEach(() => {});
+      yield chunk;
+    }
   }
 
   async function add(file: ExportFile, within: "zip" | "gzip" | null): Promise<void> {
@@ -69,7 +74,7 @@ export async function unpack(
     if (within === "gzip" || within === packing) throw new LimitError("An archive may not hold another archive.");
     onProgress(`Unpacking ${file.name}`);
     if (packing === "zip") await addZip(file);
-    else await add(await save(file.name, createReadStream(file.path), true), "gzip");
+    else await add(await save(file.name, inflated(file.path, bytes)), "gzip");
   }
 
   async function addZip({ name, path }: ExportFile): Promise<void> {
@@ -90,7 +95,7 @@ export async function unpack(
       );
       for (const entry of entries) {
         if (entry.isEncrypted()) throw new InputError("it is protected by a password");
-        const file = await save(`${name}/${entry.fileName}`, await zip.openReadStreamPromise(entry), false);
+        const file = await save(`${name}/${entry.fileName}`, await zip.openReadStreamPromise(entry));
         if ((await checksumOf(file.path)) !== entry.crc32) throw new InputError("a checksum does not match");
         await add(file, "zip");
       }

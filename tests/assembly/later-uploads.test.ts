@@ -58,6 +58,23 @@ test("another course's marks for the same students are held", async () => {
   expect((await send("Sonnet essay,Grammar quiz")).state).toBe("held");
 });
 
+test("a folder's earlymark.json still places its term after a retraction", async () => {
+  const pipeline = openPipeline();
+  async function drop(name, text) {
+    const key = `default/Hilary/${name}`;
+    await pipeline.platform.uploads.put(key, Buffer.from(text));
+    await pipeline.platform.bus.publish([{ type: "Object Created", detail: { object: { key } } }]);
+    await pipeline.drain();
+  }
+  await drop("earlymark.json", '{"termStarts":{"Hilary":"2026-01-19"}}');
+  await retractUpload(pipeline.store, "Hilary");
+  await setTimeout(15);
+
+  await drop("art 2026-02-02.csv", "id,Quiz 1\na,9\nb,2\n");
+
+  expect(await scored(pipeline)).toEqual(["art Hilary"]);
+});
+
 test("retracting a folder that has had files for weeks takes only those asked for", async () => {
   const pipeline = openPipeline();
   const client = await pipeline.client("uploader");

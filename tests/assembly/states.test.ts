@@ -33,6 +33,16 @@ test("a later term in the same export ends an earlier one, and takes the given d
   ]);
 });
 
+test("a file that names no term ends an earlier term of its own course only", async () => {
+  const files = {
+    [stamped("2025-10-06")]: book,
+    [`Fall 2025/${canvasName("2025-10-06", "ART")}`]: book,
+    "BIO.csv": book,
+  };
+
+  expect((await read(files)).offerings.map(({ state }) => state)).toEqual(["running", "ended", "running"]);
+});
+
 test("a submission that is dated after its upload does not date the export", async () => {
   const rows = "id,assessment,score,submitted\na,Q1,9,2025-10-01\nb,Q1,4,2052-10-01\n";
 

@@ -1,5 +1,6 @@
 /** Habits of people who keep their own tables. */
 import { expect, test } from "vitest";
+import { nameOfFile } from "../../shared/ingest/gradebooks/file-name.ts";
 import { read, rulesIn } from "../helpers/gradebooks.ts";
 
 const readTable = (text, options = {}) => read({ "class.csv": text }, options);
@@ -51,6 +52,28 @@ test.each([
   const { assessments } = await offeringIn(`${header}\na1,7,19,12\na2,4,24,9\na3,9,18,15\n`);
 
   expect(assessments.map(({ name }) => name)).toEqual(names);
+});
+
+test.each([
+  ["Maths 12.10.2026.csv", "Maths", "2026-10-12"],
+  ["Year 9 Oct 12, 2026.xlsx", "Year 9", "2026-10-12"],
+  ["Maths_3rd_March_2026.csv", "Maths", "2026-03-03"],
+  ["English 9 Grades 10-13-2026.csv", "English 9", undefined],
+  ["Maths 5 Oct.csv", "Maths", undefined],
+  ["Maths v2.csv", "Maths", undefined],
+  ["BIO101_final_grades_corrected.csv", "BIO101", undefined],
+  ["MAR 101.csv", "MAR 101", undefined],
+  ["BIO-101-01.csv", "BIO-101-01", undefined],
+])("next week's %s lands on %s", (name, course, date) => {
+  const named = nameOfFile(name);
+
+  expect([named.course, named.exportedAt?.slice(0, 10)]).toEqual([course, date]);
+});
+
+test("a class roster with marks in it is a gradebook", async () => {
+  const { offerings } = await read({ "class roster.csv": "Student ID,Gender,Quiz 1\na,F,3\nb,M,8\n" });
+
+  expect(offerings.map(scoresIn)).toEqual([[[3], [8]]]);
 });
 
 test("extra credit does not turn fractions into marks out of 5", async () => {

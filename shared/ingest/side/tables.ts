@@ -132,6 +132,9 @@ function isPlainly({ kind, headings, headerRow, head, ownHeadings, file }: SideT
   const isOtherSubject = (key: string): boolean =>
     fields.includes("id") ? HEADINGS.item[0]!.test(key) : key !== "id" && columnOf("id", [key], options) === 0;
   if (keys.some(isOtherSubject)) return false;
+  // A teacher's "class roster" often has the marks in it too.
+  const hasWork = head[headerRow - 1]!.some((cell, at) => headings[at] === UNREAD && senseOf(cell) === "work");
+  if (kind === "roster" && hasWork) return false;
   if (name.test(file.name.split("/").at(-1)!.toLowerCase())) return true;
 
   const holdsMarks = (key: string, at: number): boolean => {
