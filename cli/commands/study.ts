@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../../shared/domain/errors.ts";
+import type { Offering } from "../../shared/domain/offering.ts";
 import { offeringWithout } from "../../shared/pipeline/erasure/contents.ts";
 import { pinStudy } from "../../shared/pipeline/study-requests.ts";
 import { readErased } from "../../shared/storage/erasures.ts";
@@ -28,6 +29,9 @@ import { parseFlags, withSchemaFlags } from "../schema-flags.ts";
 
 type Flags = StoreFlags & { out: string; json?: true; threads: number; asOf?: unknown; course?: string; term?: string };
 type Planned = { plan: Plan; report: Report; revisions: string[] };
+
+const READ_WHOLE =
+  "These offerings are finished, so the study would use all of their work whatever --as-of says. Leave it out, or add --replay TERM to see a term as it stood on that day.";
 
 export function define(command: Command): void {
   for (const name of STUDY_NAMES) {
@@ -88,11 +92,15 @@ async function planOnStore(study: StudyName, store: Store, flags: Flags): Promis
 async function planOnFiles(study: StudyName, paths: string[], flags: Flags, store?: Store): Promise<Planned> {
   const options = parseFlags(STUDIES[study].options, flags);
   const { sourceAt } = await import("../../shared/studies/source.ts");
-  const source = await sourceAt(paths, readerOptions(study, flags), selectionOf(flags), progress);
+  const reading = readerOptions(study, flags);
+  const source = await sourceAt(paths, reading, selectionOf(flags), progress);
   // An old file must not bring an erased student back into the store.
   const isErased = (store && (await readErased(store))?.isErased) ?? (() => false);
-  const offerings = async () =>
-    (await source.offerings()).map((each) => (each.numbered ? each : offeringWithout(each, isErased)));
+  async function offerings(): Promise<Offering[]> {
+    const all = await source.offerings();
+    if (reading.asOf !== undefined && all.every(({ state }) => state === "finished")) throw new InputError(READ_WHOLE);
+    return all.map((each) => (each.numbered ? each : offeringWithout(each, isErased)));
+  }
   const plan = await planStudy(study, { ...source, offerings }, options);
   const id = digest(options, plan.tasks);
   return { plan, report: newReport({ id, study, options, selection: null }), revisions: [] };

@@ -139,7 +139,7 @@ function fairness({ fairness: { day, flagged_share, attributes } }: Evaluation):
       "Calibration is the mean risk less the share really at risk. Above 0, the group's risk is overstated.",
       "Flag rate is the share of the group on the list, and missed is the share of its at-risk students left off.",
       "ABROCA is the area between the group's ROC curve and the largest group's. At 0 the model ranks them alike.",
-      "Groups of under ten students are pooled, unnamed. A dash stands for a figure that would rest on fewer.",
+      "Groups of under ten students are pooled, unnamed. If that leaves a pool of under ten, the next smallest group is in it too, however large. A dash stands for a figure that would rest on fewer.",
     ]),
   ];
   const unaudited = paragraph(

@@ -15,7 +15,8 @@ export function selectNamed<Item>(
   const known = new Set(items.map((item) => folded(nameOf(item))));
   const unknown = wanted.find((name) => !known.has(folded(name)));
   if (unknown !== undefined) {
-    throw new InputError(`There is no ${what} "${unknown}". Choose from: ${listed([...new Set(items.map(nameOf))])}.`);
+    const choices = items.length > 0 ? `Choose from: ${listed([...new Set(items.map(nameOf))])}.` : "There are none.";
+    throw new InputError(`There is no ${what} "${unknown}". ${choices}`);
   }
   const chosen = new Set(wanted.map(folded));
   return items.filter((item) => chosen.has(folded(nameOf(item))));

@@ -96,6 +96,7 @@ describe("earlymark study", () => {
 
   it.each([
     [["--cost", "0"], "--cost: "],
+    [["--as-of", "28"], "would use all of their work"],
     [["--courses", "ART"], 'There is no course "ART". Choose from: BIO101, CHEM110.'],
   ])("refuses %j with status 2, and writes nothing", async (more, message) => {
     const out = join(scratch(), "out");
