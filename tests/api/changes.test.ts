@@ -1,4 +1,6 @@
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
+import { canvas, canvasName, classOf, folderOf } from "../helpers/gradebooks.ts";
 import { openPipeline, syntheticExport } from "../helpers/pipeline.ts";
 
 const keyOf = ({ course, term, student_id }) => `${course} ${term} ${student_id}`;
@@ -51,6 +53,43 @@ describe("the change feed", () => {
     await follow(client, copy, then);
 
     expect(copy).toEqual(risksOf(await pipeline.scores()));
+  });
+
+  const week = (date, course, size, time) =>
+    folderOf({ [`Fall 2026/${canvasName(date, course, time)}`]: canvas(classOf(size, 2)) });
+  const now = async () => setTimeout(2, new Date().toISOString());
+
+  it.each(["mark", "time"])("follows a correction, a retraction and a term's end from a %s", async (kind) => {
+    const pipeline = openPipeline();
+    const client = await pipeline.client();
+    const { id } = await pipeline.run(week("2026-10-05", "art", 6));
+    await pipeline.run(week("2026-10-05", "bio", 10));
+    const copy = risksOf(await pipeline.scores());
+    const retract = () => client.retract(id).then(pipeline.drain);
+    const steps = [
+      [() => pipeline.run(week("2026-10-05", "bio", 9, "1700")), 15],
+      [retract, 9],
+      [() => pipeline.run(week("2027-01-02", "bio", 9)), 0],
+    ];
+
+    for (const [step, size] of steps) {
+      const since = kind === "mark" ? (await client.changes()).since : await now();
+      await step();
+      await follow(client, copy, since);
+      expect([copy.size, copy]).toEqual([size, risksOf(await pipeline.scores())]);
+    }
+  });
+
+  it("says to start again from a time before an erasure", async () => {
+    const pipeline = openPipeline();
+    const client = await pipeline.client();
+    await pipeline.run(week("2026-10-05", "art", 6));
+    const since = await now();
+    await client.request("DELETE", "/students/s1");
+    await pipeline.drain();
+
+    await expect(client.changes(since)).rejects.toMatchObject({ status: 410 });
+    expect((await client.changes("2020-01-01")).items).toHaveLength(5);
   });
 
   it("says to start again from a mark that it does not hold", async () => {

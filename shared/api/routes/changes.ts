@@ -1,6 +1,8 @@
 /** The change feed. A mark names the score set that each offering had at some moment, and changes lie between two. */
 import { createRoute, z } from "@hono/zod-openapi";
 import { compareText } from "../../domain/offering.ts";
+import { readSweeps } from "../../storage/erasures.ts";
+import { inventoryOf } from "../../storage/inventory.ts";
 import { dataKeys, digest, offeringId } from "../../storage/keys.ts";
 import { encodeJson, putOnce } from "../../storage/objects.ts";
 import type { OfferingRecord } from "../../storage/records.ts";
@@ -85,10 +87,10 @@ export function changeRoutes(api: Api): void {
 }
 
 async function begin(feed: Feed, since: string): Promise<Position> {
-  const from = MARK.test(since)
-    ? since
-    : await writeMark(feed, (offering) => servedAt(feed, offering, Date.parse(since)));
-  return { from, to: await writeMark(feed, async ({ scores }) => scores?.id), offering: 0, item: 0 };
+  const { store, offerings } = feed;
+  const from = MARK.test(since) ? since : await writeMark(store, await setsAt(feed, Date.parse(since)));
+  const current = [...offerings].flatMap(([id, { scores }]) => (scores ? [[id, scores.id]] : []));
+  return { from, to: await writeMark(store, Object.fromEntries(current)), offering: 0, item: 0 };
 }
 
 function positionOf(cursor: string): Position {
@@ -97,23 +99,31 @@ function positionOf(cursor: string): Position {
   return { from, to: to!, offering: Number(offering), item: Number(item) };
 }
 
-async function servedAt({ store, cache }: Feed, { served }: OfferingRecord, time: number): Promise<string | undefined> {
-  for (const asOf of Object.keys(served).sort((a, b) => b.localeCompare(a, "en", { numeric: true }))) {
-    const [first] = await cache.scoreSet(store, served[asOf]!);
-    if (first && Date.parse(first.scored_at) <= time) return served[asOf];
+/** Each offering's last set by then. One that has since been corrected or retracted counts, for as long as it is kept. */
+async function setsAt({ store, cache, offerings }: Feed, time: number): Promise<Sets> {
+  const latest = new Map<string, { set: string; at: number }>();
+  async function isByThen(set: string): Promise<boolean> {
+    const [first] = await cache.scoreSet(store, set);
+    const at = Date.parse(first?.scored_at ?? "");
+    if (first === undefined || at > time) return false;
+    if (at > (latest.get(offeringId(first))?.at ?? 0)) latest.set(offeringId(first), { set, at });
+    return true;
   }
-  return undefined;
+
+  const unserved = new Set((await inventoryOf(store, "scores")).keys());
+  for (const { served } of offerings.values()) {
+    const newestFirst = Object.keys(served).sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
+    for (const asOf of newestFirst) unserved.delete(served[asOf]!);
+    for (const asOf of newestFirst) if (await isByThen(served[asOf]!)) break;
+  }
+  for (const set of unserved) await isByThen(set);
+
+  // A copy from then may hold an erased student, and nothing is left to name them by.
+  if (latest.size > 0 && (await readSweeps(store)).erasedAt > time) throw gone();
+  return Object.fromEntries([...latest].map(([id, { set }]) => [id, set]));
 }
 
-async function writeMark(
-  { store, offerings }: Feed,
-  setOf: (offering: OfferingRecord) => Promise<string | undefined>,
-): Promise<string> {
-  const sets: Sets = {};
-  for (const [id, offering] of offerings) {
-    const set = await setOf(offering);
-    if (set !== undefined) sets[id] = set;
-  }
+async function writeMark(store: Store, sets: Sets): Promise<string> {
   const mark = digest(sets);
   const key = dataKeys.feed(store.institution, mark);
   if (!(await store.data.head(key))) await putOnce(store.data, key, encodeJson(sets));
