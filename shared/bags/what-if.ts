@@ -18,8 +18,8 @@ export function whatIfBags(cohort: CohortOnDay): (studentId: string, marks: Give
     ...assessments.map(({ id }, at) => [id, at] as const),
   ]);
 
-  // Extra credit can put a stored mark above its maximum.
-  const ceilings = assessments.map(({ max }) => max ?? Number.POSITIVE_INFINITY);
+  // Extra credit can put a stored mark above its maximum, and an item out of nothing is all extra credit.
+  const ceilings = assessments.map(({ max }) => max || Number.POSITIVE_INFINITY);
   let isDated = false;
   for (const { instances } of cohort.bags) {
     for (const { assessment, score, submittedDay } of instances) {
