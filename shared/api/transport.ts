@@ -2,6 +2,8 @@
 import { InputError, messageOf } from "../domain/errors.ts";
 import type { Page } from "./paging.ts";
 
+const MOST_TRIES = 5;
+
 export type ClientOptions = {
   /** The API's address, with or without `/v1`. */
   url: string;
@@ -36,7 +38,7 @@ export function createTransport({ url, token, fetch }: ClientOptions): Transport
       authorization: `Bearer ${token}`,
       ...(body !== undefined && { "content-type": "application/json" }),
     };
-    return send(`${base}${path}`, { method, headers, body: JSON.stringify(body) }, fetch);
+    return send(`${base}${path}`, { method, headers, body: JSON.stringify(body) }, patiently(fetch));
   }
 
   async function call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
@@ -57,6 +59,31 @@ export function createTransport({ url, token, fetch }: ClientOptions): Transport
   return { request, call, list };
 }
 
+/** A throttled request has done nothing, so even a write can be sent again. */
+function patiently(transport = fetch): typeof fetch {
+  return async (url, init) => {
+    for (let tries = 1; ; tries++) {
+      const response = await transport(url, init);
+      if (tries === MOST_TRIES || !isThrottled(response)) return response;
+      await response.body?.cancel();
+      await pause(1000 * (Number(response.headers.get("retry-after")) || 1));
+    }
+  };
+}
+
+/** API Gateway's throttle sends no problem document. One of ours with no `Retry-After` will not pass in a moment. */
+function isThrottled(response: Response): boolean {
+  return response.status === 429 && (response.headers.has("retry-after") || !isProblem(response));
+}
+
+function isProblem({ headers }: Response): boolean {
+  return headers.get("content-type")?.startsWith("application/problem+json") ?? false;
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
 export async function send(url: string, init: RequestInit, transport = fetch): Promise<Response> {
   const { origin } = new URL(url);
   const response = await transport(url, init).catch((error: Error) => {
@@ -64,7 +91,7 @@ export async function send(url: string, init: RequestInit, transport = fetch): P
     throw new Error(`${origin} cannot be reached: ${messageOf(error.cause ?? error)}`);
   });
   if (response.ok) return response;
-  const message = response.headers.get("content-type")?.startsWith("application/problem+json")
+  const message = isProblem(response)
     ? ((await response.json()) as { detail: string }).detail
     : `${origin} answered ${response.status}: ${(await response.text()).slice(0, 300)}`;
   throw response.status < 500 ? new RefusedError(response.status, message) : new Error(message);

@@ -80,6 +80,12 @@ describe("the rate limit", () => {
     expect(answers.map(({ status }) => status)).toEqual([200, 200, 200, 429, 200]);
     expect(answers[3].headers.get("retry-after")).toBe("1");
   });
+
+  it("is waited out by the client", async () => {
+    const client = await openPipeline({ rates: { reads: 2, writes: 1 } }).client("reader");
+
+    expect(await Promise.all([1, 2, 3].map(() => client.me()))).toMatchObject(Array(3).fill({ role: "reader" }));
+  });
 });
 
 describe("the audit log", () => {
