@@ -7,7 +7,7 @@ import type { Status, UploadReport, UploadStatus } from "../pipeline/status.ts";
 import type { FollowUp } from "../storage/follow-ups.ts";
 import type { Page } from "./paging.ts";
 import type { ApiCaller } from "./routes/access.ts";
-import type { ChangePage } from "./routes/changes.ts";
+import type { ApiChange, ChangePage } from "./routes/changes.ts";
 import type { ApiContacts } from "./routes/contacts.ts";
 import type { FollowUpEntry } from "./routes/follow-ups.ts";
 import type { ApiMark } from "./routes/marks.ts";
@@ -15,13 +15,36 @@ import type { ApiModel } from "./routes/models.ts";
 import type { ApiMovers } from "./routes/movers.ts";
 import type { ApiOffering } from "./routes/offerings.ts";
 import type { ApiPrediction, PredictionRequest } from "./routes/predictions.ts";
+import type { ApiStudentScore } from "./routes/students.ts";
 import type { ApiMigration, ApiReport, StudyBody } from "./routes/studies.ts";
 import type { UploadTargets } from "./routes/uploads.ts";
 import type { ApiScore } from "./served.ts";
-import { type ClientOptions, createTransport, send, type Transport } from "./transport.ts";
+import { type ClientOptions, createTransport, pause, send, type Transport } from "./transport.ts";
 
 export { RefusedError } from "./transport.ts";
-export type { ApiModel, ApiOffering, ApiReport, ApiScore, ClientOptions, ExportOptions, FollowUp };
+export type {
+  ApiCaller,
+  ApiChange,
+  ApiContacts,
+  ApiMark,
+  ApiMigration,
+  ApiModel,
+  ApiMovers,
+  ApiOffering,
+  ApiPrediction,
+  ApiReport,
+  ApiScore,
+  ApiStudentScore,
+  ClientOptions,
+  Erasure,
+  ExportOptions,
+  FollowUp,
+  FollowUpEntry,
+  OfferingName,
+  PredictionRequest,
+  Status,
+  UploadStatus,
+};
 
 export type UploadDetail = UploadStatus & { report: UploadReport | null };
 
@@ -50,13 +73,14 @@ export type Client = Transport & {
   movers(limit: number): Promise<ApiMovers>;
   predict(request: PredictionRequest): Promise<ApiPrediction[]>;
 
-  studentScores(student: string): Promise<ApiScore[]>;
+  studentScores(student: string): Promise<ApiStudentScore[]>;
   marks(student: string, offering: OfferingName): Promise<ApiMark[]>;
   /** One student's, or everyone's. */
   followUps(student?: string): Promise<FollowUp[]>;
   addFollowUp(student: string, entry: FollowUpEntry): Promise<FollowUp>;
   /** Resolves once the student is gone. */
   erase(student: string): Promise<Erasure>;
+  erasure(student: string): Promise<Erasure>;
   allowBack(student: string): Promise<Erasure>;
 
   models(): Promise<ApiModel[]>;
@@ -75,6 +99,7 @@ export function createClient(options: ClientOptions): Client {
   const { call, list } = transport;
   const offeringScores: Client["offeringScores"] = ({ course, term }) =>
     list(path`/offerings/${course}/${term}/scores`);
+  const erasure: Client["erasure"] = (student) => call("GET", path`/students/${student}/erasure`);
 
   return {
     ...transport,
@@ -94,6 +119,7 @@ export function createClient(options: ClientOptions): Client {
     marks: (student, { course, term }) => list(path`/students/${student}/marks/${course}/${term}`),
     followUps: (student) => list(student === undefined ? "/follow-ups" : path`/students/${student}/follow-ups`),
     addFollowUp: (student, entry) => call("POST", path`/students/${student}/follow-ups`, entry),
+    erasure,
     allowBack: (student) => call("DELETE", path`/students/${student}/erasure`),
     models: () => list("/models"),
     pin: (model) => call("POST", model === null ? "/models/unpin" : path`/models/${model}/pin`),
@@ -111,14 +137,14 @@ export function createClient(options: ClientOptions): Client {
     },
 
     async erase(student) {
-      let erasure = await call<Erasure>("DELETE", path`/students/${student}`);
-      for (let wait = 0; erasure.state === "pending"; wait = Math.min(2 * wait + 100, 3000)) {
-        await new Promise((resolve) => setTimeout(resolve, wait));
-        erasure = await call("GET", path`/students/${student}/erasure`);
+      let latest = await call<Erasure>("DELETE", path`/students/${student}`);
+      for (let wait = 0; latest.state === "pending"; wait = Math.min(2 * wait + 100, 3000)) {
+        await pause(wait);
+        latest = await erasure(student);
       }
-      if (erasure.state === "failed")
+      if (latest.state === "failed")
         throw new Error("The erasure failed part way. The status has the cause; ask again once it is put right.");
-      return erasure;
+      return latest;
     },
 
     async changes(since) {

@@ -32,6 +32,7 @@ export const EXAMPLES: Record<"requests" | "schemas", Record<string, unknown>> =
   },
   schemas: {
     Score: SCORE,
+    StudentScore: { ...SCORE, current: true },
     Prediction: ESTIMATE,
     Movers: { compared: 180, rose: 1, fell: 4, items: [SCORE] },
     Offering: {
@@ -71,7 +72,7 @@ export const EXAMPLES: Record<"requests" | "schemas", Record<string, unknown>> =
       author: "key-3f9a1c07be52",
       created_at: AT,
     },
-    Erasure: { state: "done", found: true },
+    Erasure: { state: "done", found: true, other_case: false },
     Caller: { id: "key-3f9a1c07be52", institution: "default", role: "reader", source: "live" },
     AuditEntry: { at: AT, actor: "key-3f9a1c07be52", role: "reader", action: "GET /v1/contacts", students: 50 },
     Change: { change: "removed", ...STUDENT },

@@ -5,6 +5,7 @@ import { describe, expect, it } from "vitest";
 import { runSql } from "../../cli/runtime/sql.ts";
 import { earlymark } from "../helpers/cli.ts";
 import { readCsv, rewritten } from "../helpers/csv.ts";
+import { folderOf, sample } from "../helpers/gradebooks.ts";
 import { openPipeline, syntheticExport } from "../helpers/pipeline.ts";
 import { scratch } from "../helpers/scratch.ts";
 import { decoded } from "../helpers/traces.ts";
@@ -42,6 +43,16 @@ function gradebook(name, ids) {
 }
 
 const sql = async (pipeline, text) => (await runSql(pipeline, text)).rows;
+const scoredIds = async (pipeline) => (await pipeline.scores()).map(({ student_id }) => student_id).sort();
+
+async function erase(pipeline, id) {
+  const client = await pipeline.client();
+  await client.request("DELETE", `/students/${encodeURIComponent(id)}`);
+  await pipeline.drain();
+  expect((await client.status()).failures).toEqual([]);
+  return client.erasure(id);
+}
+
 const CLASS = [ERASED, "a1", "a2", "a3", "a4", "a5", "a6"];
 
 describe("erase", () => {
@@ -136,7 +147,7 @@ describe("erase", () => {
     const client = await pipeline.client();
     const week = async (asOf) => {
       expect((await pipeline.run(gradebook("art.csv", CLASS), { asOf, max: 100 })).state).toBe("done");
-      return (await pipeline.scores()).map(({ student_id }) => student_id).sort();
+      return scoredIds(pipeline);
     };
     await week("2026-10-01");
     await client.request("DELETE", `/students/${ERASED}`);
@@ -148,6 +159,65 @@ describe("erase", () => {
 
     await client.allowBack(ERASED);
     expect(await week("2026-10-15")).toEqual(CLASS);
+  });
+
+  it("finds rows of side files in another letter case, now and later, and spares a namesake", async () => {
+    const pipeline = openPipeline();
+    const roster = () =>
+      folderOf({
+        "roster.csv": "Student ID,Region\nKX-GONE,Wales\nKx-Gone,Scotland\na1,Wales\n",
+        "outcomes.csv": "Student ID,Course,Term,Grade\nkX-gONE,art,Fall 2020,F\n",
+      });
+    await pipeline.run(gradebook("art.csv", ["kx-gone", "Kx-Gone", "a1"]), { max: 100 });
+    expect((await pipeline.run(roster())).state).toBe("done");
+    const traces = async () =>
+      (await Promise.all(["kx-gone", "KX-GONE", "kX-gONE"].map((id) => tracesOf(id, pipeline.folder)))).flat();
+
+    expect(await erase(pipeline, "kx-gone")).toEqual({ state: "done", found: true, other_case: true });
+    expect(await traces()).toEqual([]);
+    await pipeline.run(roster());
+
+    expect(await traces()).toEqual([]);
+    expect(await sql(pipeline, "select student_id, region from enrolments order by 1")).toEqual([
+      { student_id: "Kx-Gone", region: "Scotland" },
+      { student_id: "a1", region: "Wales" },
+    ]);
+  });
+
+  it("takes an email in any letter case, and says when another id is stored in another case", async () => {
+    const pipeline = openPipeline();
+    await pipeline.run(gradebook("art.csv", ["Ada@Example.edu", "b7", "a1"]), { max: 100 });
+
+    expect(await erase(pipeline, "ADA@example.edu")).toEqual({ state: "done", found: true, other_case: false });
+    expect(await earlymark(["erase", "B7", "--data", pipeline.folder])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("another letter case"),
+    });
+    expect(await scoredIds(pipeline)).toEqual(["a1", "b7"]);
+    expect(await erase(pipeline, "b7")).toMatchObject({ found: true, other_case: false });
+  });
+
+  it("takes a student out of OneRoster data, and the only student out of a class, also when asked twice", async () => {
+    const pipeline = openPipeline();
+    await pipeline.run(sample("oneroster-1.2.zip"));
+    const [id, ...others] = await scoredIds(pipeline);
+    await pipeline.run(gradebook("thesis.csv", [id]), { max: 100 });
+    expect(await scoredIds(pipeline)).toEqual([id, id, ...others]);
+
+    for (const _ of [1, 2]) expect(await erase(pipeline, id)).toMatchObject({ state: "done", found: true });
+
+    expect([await tracesOf(id, pipeline.folder), await scoredIds(pipeline)]).toEqual([[], others]);
+  });
+
+  it("does not bring back leavers by making their class too small to lose them", async () => {
+    const pipeline = openPipeline();
+    const five = CLASS.slice(0, 5);
+    await pipeline.run(gradebook("art.csv", five), { asOf: "2026-10-01", max: 100 });
+    await pipeline.run(gradebook("art.csv", five.slice(0, 4)), { asOf: "2026-10-08", max: 100 });
+
+    await erase(pipeline, ERASED);
+
+    expect(await scoredIds(pipeline)).toEqual(["a1", "a2", "a3"]);
   });
 
   it("does not take a row number for an id, and says when it found nobody", async () => {

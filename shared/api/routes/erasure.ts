@@ -7,6 +7,7 @@ const erasureSchema = z
   .object({
     state: z.enum(ERASURE_STATES),
     found: z.boolean().describe("Once done, whether any stored data held this id"),
+    other_case: z.boolean().describe("Once done, whether a class lists the id in another letter case. That one stays"),
   })
   .openapi("Erasure");
 

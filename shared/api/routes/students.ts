@@ -1,9 +1,18 @@
-import { createRoute } from "@hono/zod-openapi";
+import { createRoute, z } from "@hono/zod-openapi";
 import { historyOrder, readStudentScores } from "../../storage/scores.ts";
 import { pageAfter, pageOf, pageQuery } from "../paging.ts";
 import { ApiError } from "../problem.ts";
 import { type Api, json, needs, PROBLEMS, studentParams } from "../route.ts";
-import { isStale, scoreSchema } from "../served.ts";
+import { type ApiScore, isStale, scoreSchema } from "../served.ts";
+
+const studentScoreSchema = z
+  .object({
+    ...scoreSchema.shape,
+    current: z.boolean().describe("Whether its offering lists it now. A student who has left has none that is"),
+  })
+  .openapi("StudentScore");
+
+export type ApiStudentScore = ApiScore & { current: boolean };
 
 const studentScores = createRoute({
   method: "get",
@@ -11,14 +20,18 @@ const studentScores = createRoute({
   summary: "List what was served for a student, across offerings",
   ...needs("reader"),
   request: { params: studentParams, query: pageQuery },
-  responses: { 200: json("Newest first; all but an offering's latest are stale", pageOf(scoreSchema)), ...PROBLEMS },
+  responses: { 200: json("Newest first; all that are not current are stale", pageOf(studentScoreSchema)), ...PROBLEMS },
 });
 
 export function studentRoutes(api: Api): void {
   api.openapi(studentScores, async (context) => {
     const served = await readStudentScores(context.var.store, context.req.valid("param").id);
     if (served.length === 0) throw new ApiError(404, "No score has been served for this student.");
-    const scores = served.map(({ score, scoreSet, offering }) => ({ ...score, stale: isStale(offering, scoreSet) }));
+    const scores = served.map(({ score, scoreSet, offering }) => ({
+      ...score,
+      stale: isStale(offering, scoreSet),
+      current: scoreSet === offering.scores?.id,
+    }));
     return context.json(pageAfter(scores, historyOrder, context.req.valid("query")), 200);
   });
 }

@@ -4,16 +4,17 @@ import { pseudonymsOf } from "../../storage/pseudonyms.ts";
 import type { Store } from "../../storage/store.ts";
 
 export const ERASURE_STATES = ["none", "pending", "done", "failed"] as const;
-export type Erasure = { state: (typeof ERASURE_STATES)[number]; found: boolean };
+export type Erasure = { state: (typeof ERASURE_STATES)[number]; found: boolean; other_case: boolean };
 
 /** The longest that SQS keeps a message. */
 const MESSAGE_LIFETIME_MS = 14 * 86_400_000;
 
 export async function requestErasure(store: Store, studentId: string): Promise<void> {
-  const pseudonym = (await pseudonymsOf(store))(studentId);
+  const pseudonymOf = await pseudonymsOf(store);
+  const [pseudonym, folded] = [pseudonymOf(studentId), pseudonymOf(studentId.toLowerCase())];
   await erasedOf(store).update(
     pseudonym,
-    (held) => held ?? { pseudonym, at: new Date().toISOString(), found: false, swept: false },
+    (held) => held ?? { pseudonym, folded, at: new Date().toISOString(), found: false, swept: false },
   );
   await requestSweep(store, ({ epoch }) => ({ epoch: epoch + 1, erasedAt: Date.now() }));
 }
@@ -21,11 +22,12 @@ export async function requestErasure(store: Store, studentId: string): Promise<v
 export async function readErasure(store: Store, studentId: string): Promise<Erasure> {
   const sweeps = await readSweeps(store);
   const erased = await erasedOf(store).get((await pseudonymsOf(store))(studentId));
-  if (erased === undefined) return { state: "none", found: false };
+  if (erased === undefined) return { state: "none", found: false, other_case: false };
   const isPending = !erased.swept || isSweepDue(sweeps);
   const failures = isPending ? await store.records.failures.list({ prefix: "erase#" }) : [];
   const hasFailed = failures.some(({ deadLettered, at }) => deadLettered && Date.parse(at) >= sweeps.erasedAt);
-  return { state: hasFailed ? "failed" : isPending ? "pending" : "done", found: erased.found };
+  const state = hasFailed ? "failed" : isPending ? "pending" : "done";
+  return { state, found: erased.found, other_case: Boolean(erased.namesakes?.length) };
 }
 
 /** Later uploads may hold the student again. What was erased stays erased. */

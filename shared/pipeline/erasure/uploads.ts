@@ -1,6 +1,8 @@
 /** Takes erased students out of what uploads brought. Files never change, so each is replaced by a copy without them. */
-import { withoutStudents } from "../../assembly/erasure.ts";
+
 import { buildBags } from "../../bags/bags.ts";
+import type { Bundle } from "../../ingest/bundles.ts";
+import type { Part } from "../../ingest/parts.ts";
 import type { IsErased } from "../../storage/erasures.ts";
 import { inventoryOf } from "../../storage/inventory.ts";
 import { dataKeys } from "../../storage/keys.ts";
@@ -12,7 +14,7 @@ import type { Store } from "../../storage/store.ts";
 import type { Entry, Revision } from "../../storage/upload-records.ts";
 import { summaryOf } from "../offerings.ts";
 import { reassemble, revisionId } from "../reassembly.ts";
-import { offeringWithout } from "./contents.ts";
+import { isSideFile, offeringWithout, partWithout } from "./contents.ts";
 
 /** What has to go, by id, with its replacement. There is none for what was left half written or half removed. */
 export type Replacements = {
@@ -22,11 +24,18 @@ export type Replacements = {
 
 export async function writeReplacements(store: Store, isErased: IsErased): Promise<Replacements> {
   const found: Replacements = { parts: new Map(), revisions: new Map() };
-  for (const id of (await inventoryOf(store, "part")).keys()) {
-    const part = await readStoredPart(store, id);
-    const clean = withoutStudents(part, isErased);
+  async function replace(id: string, part: Part | Bundle): Promise<void> {
+    const clean = partWithout(part, isErased);
     if (JSON.stringify(clean) !== JSON.stringify(part)) found.parts.set(id, await writePart(store, clean));
   }
+  const sideFiles: string[] = [];
+  for (const id of (await inventoryOf(store, "part")).keys()) {
+    const part = await readStoredPart(store, id);
+    if (isSideFile(part)) sideFiles.push(id);
+    else await replace(id, part);
+  }
+  for (const id of sideFiles) await replace(id, await readStoredPart(store, id));
+
   for (const [id, files] of await inventoryOf(store, "revision")) {
     if (!(await mustGo(store, id, files, isErased))) continue;
     if (

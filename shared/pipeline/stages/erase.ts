@@ -1,4 +1,4 @@
-import { changeSweeps, erasedOf, isSweepDue, readErased, readSweeps } from "../../storage/erasures.ts";
+import { changeSweeps, type Erased, erasedOf, isSweepDue, readErased, readSweeps } from "../../storage/erasures.ts";
 import { purgeFollowUps } from "../../storage/follow-ups.ts";
 import { folderOf, prefixOf } from "../../storage/inventory.ts";
 import { dataKeys } from "../../storage/keys.ts";
@@ -40,15 +40,19 @@ export const erase: Stage<"erase"> = {
 async function sweep({ store, progress }: Context): Promise<void> {
   const erased = await readErased(store);
   if (erased === null) return;
-  const { isErased, all, met } = erased;
-  const note = async (pseudonyms: Set<string>, fact: "found" | "swept"): Promise<void> => {
+  const { isErased, all, met, namesakes } = erased;
+  const note = async (facts: (held: Erased) => Partial<Erased>): Promise<void> => {
     // One who has been allowed back meanwhile stays so.
-    for (const each of pseudonyms) await erasedOf(store).update(each, (held) => held! && { ...held, [fact]: true });
+    for (const { pseudonym } of all)
+      await erasedOf(store).update(pseudonym, (held) => held! && { ...held, ...facts(held) });
   };
 
   progress("Erasing from gradebooks and enrolments");
   const replacements = await writeReplacements(store, isErased);
-  await note(met, "found");
+  await note(({ pseudonym, found, folded = pseudonym }) => ({
+    found: found || met.has(pseudonym),
+    namesakes: [...(namesakes.get(folded) ?? [])],
+  }));
   await adoptReplacements(store, replacements);
 
   progress("Erasing from scores and reports");
@@ -56,7 +60,7 @@ async function sweep({ store, progress }: Context): Promise<void> {
   for (const id of replacements.parts.keys()) await store.data.purge(prefixOf(store, "part", id));
   for (const id of replacements.revisions.keys()) await store.data.purge(prefixOf(store, "revision", id));
   await eraseFromStudies(store, isErased);
-  for (const pseudonym of all) {
+  for (const { pseudonym } of all) {
     await removeStudentRows(store, pseudonym);
     await purgeFollowUps(store, pseudonym);
   }
@@ -70,5 +74,5 @@ async function sweep({ store, progress }: Context): Promise<void> {
   }
   for (const bucket of [store.uploads, store.data, store.results])
     await bucket.purge(`${store.institution}/`, { keepCurrent: true });
-  await note(all, "swept");
+  await note(() => ({ swept: true }));
 }
