@@ -2,12 +2,12 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Client } from "../shared/api/client.ts";
 import type { ApiCaller } from "../shared/api/routes/access.ts";
+import type { Names } from "./names.ts";
 
 export type Signed = {
   client: Client;
   me: ApiCaller;
-  /** From a roster file, by student id. They are never sent anywhere. */
-  names: Map<string, string>;
+  names: Names;
   /** An upload can replace the demo, which changes what `me` says of the data. */
   refreshMe(): Promise<void>;
 };

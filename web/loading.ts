@@ -4,11 +4,13 @@ import { useSigned } from "./context.ts";
 
 export type Loaded<Value> = { value?: Value; error?: Error; reload(): void };
 
-const POLL_MS = 1000;
+export const POLL_MS = 1000;
+const FRESH_MS = 15 * 60_000;
 
 /**
- * Asks the API whenever `inputs` change, and again every second for as long as `isChanging` says so. The last value
- * stays while the next is on its way, so a page does not flicker.
+ * Asks the API whenever `inputs` change, and again every second for as long as `isChanging` says so. A tab that was
+ * left open asks again when it is next looked at. The last value stays while the next is on its way, so a page does not
+ * flicker.
  */
 export function useLoaded<Value>(
   load: (client: Client) => Promise<Value>,
@@ -30,8 +32,12 @@ export function useLoaded<Value>(
       },
       (error) => isWanted && setState({ error }),
     );
+    const askedAt = Date.now();
+    const refresh = (): unknown => Date.now() - askedAt > FRESH_MS && reload();
+    addEventListener("focus", refresh);
     return () => {
       isWanted = false;
+      removeEventListener("focus", refresh);
     };
   }, [client, round, ...inputs]);
 

@@ -4,6 +4,7 @@ import { type Client, RefusedError } from "../shared/api/client.ts";
 import type { ApiCaller } from "../shared/api/routes/access.ts";
 import { SignedContext } from "./context.ts";
 import { linkTo, type Place, usePlace } from "./links.ts";
+import { keepNames, keptNames, type Names } from "./names.ts";
 import { Model, Models } from "./pages/models.tsx";
 import { Offering } from "./pages/offering.tsx";
 import { Overview } from "./pages/overview.tsx";
@@ -14,9 +15,7 @@ import { Student } from "./pages/student.tsx";
 import { Upload } from "./pages/upload.tsx";
 import { Page } from "./parts/frame.tsx";
 import { Shell } from "./parts/shell.tsx";
-import { type Config, forgetToken, readConfig, resume, signOut } from "./session.ts";
-
-const NAMES = "names";
+import { type Config, forgetSession, readConfig, resume, signOut } from "./session.ts";
 
 function pageAt({ page, query }: Place): JSX.Element {
   const [id, course, term] = ["id", "course", "term"].map((name) => query.get(name) ?? "") as [string, string, string];
@@ -47,15 +46,15 @@ function pageAt({ page, query }: Place): JSX.Element {
 function Console({ config, client, first }: { config: Config; client: Client; first: ApiCaller }): JSX.Element {
   const place = usePlace();
   const [me, setMe] = useState(first);
-  const [names, setNames] = useState(() => new Map<string, string>(JSON.parse(sessionStorage.getItem(NAMES) ?? "[]")));
+  const [names, setNames] = useState(keptNames);
   const refreshMe = (): Promise<void> => client.me().then(setMe);
-  function keepNames(kept: Map<string, string>): void {
-    setNames(kept);
-    sessionStorage.setItem(NAMES, JSON.stringify([...kept]));
+  function showNames(shown: Names): void {
+    setNames(shown);
+    keepNames(shown);
   }
   return (
     <SignedContext.Provider value={{ client, me, names, refreshMe }}>
-      <Shell page={place.page} setNames={keepNames} signOut={() => signOut(config)}>
+      <Shell page={place.page} setNames={showNames} signOut={() => signOut(config)}>
         <div key={`${place.page}?${place.query}`}>{pageAt(place)}</div>
       </Shell>
     </SignedContext.Provider>
@@ -71,7 +70,7 @@ async function firstScreen(): Promise<JSX.Element> {
   } catch (error) {
     if (!(error instanceof RefusedError && error.status === 401))
       return <SignIn config={config} error={error as Error} />;
-    forgetToken();
+    forgetSession();
     return <SignIn config={config} error={new Error("That sign-in is wrong, or has ended.")} />;
   }
 }

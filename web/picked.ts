@@ -1,16 +1,17 @@
 /** Files that were dropped or chosen, with their paths inside any folder: the first folder names the term. */
+import { spanFromName } from "../shared/domain/term.ts";
 import { isLitter } from "../shared/ingest/litter.ts";
 
 export type Picked = { name: string; content: Blob };
 
 export function chosenFiles(files: FileList): Picked[] {
-  return withoutLitter([...files].map((content) => ({ name: content.webkitRelativePath || content.name, content })));
+  return exportOf([...files].map((content) => ({ name: content.webkitRelativePath || content.name, content })));
 }
 
 export async function droppedFiles({ items, files }: DataTransfer): Promise<Picked[]> {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some(({ isDirectory }) => isDirectory)) return chosenFiles(files);
-  return withoutLitter((await Promise.all(entries.map(filesIn))).flat());
+  return exportOf((await Promise.all(entries.map(filesIn))).flat());
 }
 
 async function filesIn(entry: FileSystemEntry): Promise<Picked[]> {
@@ -28,6 +29,10 @@ async function filesIn(entry: FileSystemEntry): Promise<Picked[]> {
   }
 }
 
-function withoutLitter(files: Picked[]): Picked[] {
-  return files.filter(({ name }) => !isLitter(name));
+/** As on the command line, the name of an export's one folder is kept only if it is a term's. */
+function exportOf(all: Picked[]): Picked[] {
+  const files = all.filter(({ name }) => !isLitter(name));
+  const [folder = ""] = files[0]?.name.split("/") ?? [];
+  const isWrapper = files.every(({ name }) => name.startsWith(`${folder}/`)) && spanFromName(folder) === null;
+  return isWrapper ? files.map((file) => ({ ...file, name: file.name.slice(folder.length + 1) })) : files;
 }

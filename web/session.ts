@@ -7,6 +7,7 @@ export type Config = { apiUrl: string; auth?: Auth };
 
 /** In session storage, so closing the tab signs out. */
 const TOKEN = "token";
+const REFRESH_TOKEN = "refresh-token";
 const PENDING = "pending-sign-in";
 
 const home = (): string => location.origin + location.pathname;
@@ -25,15 +26,33 @@ export async function resume({ apiUrl, auth }: Config): Promise<Client | undefin
   const answer = new URLSearchParams(location.search);
   if (auth && answer.has("state")) await redeem(auth, answer);
   const token = sessionStorage.getItem(TOKEN);
-  return token ? createClient({ url: apiUrl || location.origin, token }) : undefined;
+  return token ? createClient({ url: apiUrl || location.origin, token, fetch: auth && renewing(auth) }) : undefined;
 }
 
 export function keepToken(token: string): void {
   sessionStorage.setItem(TOKEN, token);
 }
 
-export function forgetToken(): void {
-  sessionStorage.removeItem(TOKEN);
+/** With the names from a roster, which are not for whoever signs in next. */
+export function forgetSession(): void {
+  sessionStorage.clear();
+}
+
+/** Cognito's access token lasts an hour, and its refresh token a working day. */
+function renewing(auth: Auth): typeof fetch {
+  return async (url, init) => {
+    const headers = new Headers(init?.headers);
+    // A file goes to S3, which takes no token.
+    if (!headers.has("authorization")) return fetch(url, init);
+    const ask = (): Promise<Response> => {
+      headers.set("authorization", `Bearer ${sessionStorage.getItem(TOKEN)}`);
+      return fetch(url, { ...init, headers });
+    };
+    const response = await ask();
+    const token = sessionStorage.getItem(REFRESH_TOKEN);
+    if (response.status !== 401 || token === null) return response;
+    return requestTokens(auth, { grant_type: "refresh_token", refresh_token: token }).then(ask, () => response);
+  };
 }
 
 export async function signIn({ authorizeUrl, clientId, scope }: Auth): Promise<void> {
@@ -53,26 +72,26 @@ export async function signIn({ authorizeUrl, clientId, scope }: Auth): Promise<v
 }
 
 export function signOut({ auth }: Config): void {
-  sessionStorage.clear();
+  forgetSession();
   location.assign(
     auth ? `${auth.logoutUrl}?${new URLSearchParams({ client_id: auth.clientId, logout_uri: home() })}` : home(),
   );
 }
 
-async function redeem({ tokenUrl, clientId }: Auth, answer: URLSearchParams): Promise<void> {
+async function redeem(auth: Auth, answer: URLSearchParams): Promise<void> {
   const { state, verifier, page = "" } = JSON.parse(sessionStorage.getItem(PENDING) ?? "{}");
   sessionStorage.removeItem(PENDING);
   history.replaceState(null, "", home() + page);
   const code = answer.get("code");
   if (answer.get("state") !== state || code === null) throw new Error("Signing in did not finish. Try again.");
-  const body = new URLSearchParams({
-    grant_type: "authorization_code",
-    client_id: clientId,
-    redirect_uri: home(),
-    code,
-    code_verifier: verifier,
-  });
-  keepToken((await (await send(tokenUrl, { method: "POST", body })).json()).access_token);
+  await requestTokens(auth, { grant_type: "authorization_code", redirect_uri: home(), code, code_verifier: verifier });
+}
+
+async function requestTokens({ tokenUrl, clientId }: Auth, grant: Record<string, string>): Promise<void> {
+  const body = new URLSearchParams({ ...grant, client_id: clientId });
+  const { access_token, refresh_token } = await (await send(tokenUrl, { method: "POST", body })).json();
+  keepToken(access_token);
+  if (refresh_token) sessionStorage.setItem(REFRESH_TOKEN, refresh_token);
 }
 
 function randomText(): string {

@@ -10,7 +10,7 @@ export const FOLLOW_UP_WORDS: Record<FollowUp["kind"], string> = {
 };
 
 export function date(time: string): string {
-  return new Date(time).toLocaleDateString("en-GB", {
+  return new Date(dayOf(time)).toLocaleDateString("en-GB", {
     day: "numeric",
     month: "short",
     year: "numeric",
@@ -19,6 +19,16 @@ export function date(time: string): string {
 }
 
 export function age(time: string): string {
-  const days = Math.max(0, Math.floor((Date.now() - Date.parse(time)) / DAY_MS));
+  const days = Math.max(0, (localDay(new Date()) - dayOf(time)) / DAY_MS);
   return days > 60 ? date(time) : new Intl.RelativeTimeFormat("en", { numeric: "auto" }).format(-days, "day");
+}
+
+/** Midnight in UTC stands for a bare date, which is the same everywhere. Any other time is on the reader's calendar. */
+function dayOf(time: string): number {
+  const moment = new Date(time);
+  return Number(moment) % DAY_MS === 0 ? Number(moment) : localDay(moment);
+}
+
+function localDay(moment: Date): number {
+  return Date.UTC(moment.getFullYear(), moment.getMonth(), moment.getDate());
 }

@@ -1,11 +1,12 @@
 import { hash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, describe, expect, it } from "vitest";
 import { startServer } from "../../cli/runtime/server.ts";
 import { buildConsole } from "../../scripts/build-console.ts";
 import { browserPath, launchBrowser, openTab, seriousFaults, settled } from "../helpers/browser.ts";
 import { parseCsv } from "../helpers/csv.ts";
+import { canvas, canvasName, classOf, folderOf } from "../helpers/gradebooks.ts";
 import { openPipeline, syntheticExport } from "../helpers/pipeline.ts";
 import { scratch } from "../helpers/scratch.ts";
 
@@ -20,13 +21,18 @@ function fileWith(name, text) {
 
 describe.skipIf(!browserPath)("the console", async () => {
   const site = scratch();
-  const [browser] = browserPath ? await Promise.all([launchBrowser(), buildConsole(site)]) : [];
-  afterAll(() => browser?.close());
+  const { folder, platform } = openPipeline();
+  const [browser, server] = browserPath
+    ? await Promise.all([launchBrowser(), startServer(platform, 0, site), buildConsole(site)])
+    : [];
+  afterAll(() => Promise.all([browser?.close(), server?.[Symbol.asyncDispose]()]));
 
-  /** A signed-in tab on a real server over this pipeline's folder. */
-  async function visit(pipeline = openPipeline(), { role = "admin", ...options } = {}) {
-    const server = await startServer(pipeline.platform, 0, site);
-    onTestFinished(() => server[Symbol.asyncDispose]());
+  let institutions = 0;
+  /** The tests share one server, and each has an institution of its own on it. */
+  const newInstitution = () => openPipeline({ folder, institution: `test-${institutions++}` });
+
+  /** A signed-in tab. */
+  async function visit(pipeline = newInstitution(), { role = "admin", ...options } = {}) {
     const page = await openTab(browser, [server.url], options);
     page.setDefaultTimeout(PATIENCE.timeout);
     await page.goto(`${server.url}/#key=${await pipeline.key(role)}`);
@@ -35,21 +41,25 @@ describe.skipIf(!browserPath)("the console", async () => {
       await page.getByRole("link", { name, exact: true }).first().click();
       await settled(page);
     };
-    const upload = async (path) => {
+    const upload = async (path, label = "Drop files") => {
       await open("Upload");
-      await page.locator(".drop input").setInputFiles(path);
+      await page.getByLabel(label).setInputFiles(path);
     };
     return { page, pipeline, open, upload, url: server.url };
   }
 
   const sees = (page, text) => expect.poll(() => page.locator("body").innerText(), PATIENCE).toMatch(text);
 
-  async function withWeeks() {
-    const pipeline = openPipeline();
+  async function runWeeks() {
+    const pipeline = newInstitution();
     await pipeline.run(await syntheticExport({ day: 56 }));
     await pipeline.run(await syntheticExport({ pastTerms: 0 }));
     return pipeline;
   }
+  let weeks = null;
+  const withWeeks = () => (weeks ??= runWeeks());
+
+  const week = (date, size, marked = 2) => ({ [canvasName(date, "art")]: canvas(classOf(size, marked)) });
 
   it("goes from empty, through an upload, to a ranked list, a student and a follow-up", async () => {
     const { page, pipeline, open, upload } = await visit();
@@ -102,6 +112,48 @@ describe.skipIf(!browserPath)("the console", async () => {
     ]);
   });
 
+  it("takes a folder as the command line does, applies a held file, and keeps it if a correction is refused", async () => {
+    const pipeline = newInstitution();
+    await pipeline.run(folderOf(week("2026-10-05", 10)));
+    const { page, upload } = await visit(pipeline);
+
+    await upload(folderOf(week("2026-10-12", 7), join(scratch(), "From Monday")), "Choose a folder");
+    await sees(page, /held[\s\S]+lacks 3 of the 10 students/);
+    expect(await page.locator("main").innerText()).not.toContain("earlymark confirm");
+    await page.getByRole("button", { name: "It is right" }).click();
+    await sees(page, /Undo this upload\s+done/);
+    await page.getByText("Correct how it was read").click();
+    await page.locator("[name=term]").fill("Term A");
+    await page.getByRole("button", { name: "Read again" }).click();
+
+    await sees(page, /refused[\s\S]+Change this:/);
+    await pipeline.drain();
+    expect((await pipeline.scores()).map(({ term }) => term)).toEqual(Array(7).fill("current"));
+  });
+
+  it("shows neither a leaver's score nor an undone upload's as current", async () => {
+    const pipeline = newInstitution();
+    await pipeline.run(folderOf(week("2026-10-05", 10, 1)));
+    await pipeline.run(folderOf(week("2026-10-12", 9, 2)));
+    const { id } = await pipeline.run(folderOf(week("2026-10-19", 9, 4)));
+    await (await pipeline.client()).retract(id);
+    await pipeline.drain();
+    const { page, open } = await visit(pipeline);
+    async function find(student) {
+      await open("Overview");
+      await page.getByLabel("Student id").fill(student);
+      await page.keyboard.press("Enter");
+    }
+
+    await find("s9");
+    await sees(page, /No longer scored\s+They have left/);
+    await find("s0");
+    await sees(page, /rests on 2 pieces of work/);
+    expect(await page.locator(".chart").getAttribute("aria-label")).toMatch(/^art on 5 Oct[^.]+\. art on 12 Oct[^.]+$/);
+    await find("nobody");
+    await sees(page, /No score has been served[\s\S]+Erase this student/);
+  });
+
   it("shows that it is loading, then an error that can be retried, and asks a wrong key to sign in", async () => {
     const { page, url } = await visit(undefined, { role: "reader" });
     expect(await page.getByRole("link", { name: /Upload/ }).count()).toBe(0);
@@ -121,26 +173,26 @@ describe.skipIf(!browserPath)("the console", async () => {
     expect(await seriousFaults(page)).toEqual([]);
   });
 
-  it.each([1280, 360])("has no serious accessibility fault, and no sideways scroll, at %i pixels", async (width) => {
-    const { page, open } = await visit(await withWeeks(), { viewport: { width, height: 800 } });
-    const student = await page.locator("tbody a").first().innerText();
-    const links = [
-      "Overview",
-      student,
-      "Overview",
-      "Synthetic Maths",
-      "Full report",
-      "Upload",
-      "Models",
-      "Card and fairness",
-      "Reports",
-      "API",
-    ];
-    for (const link of links) {
+  it("has no serious accessibility fault, and no sideways scroll, on a desktop or a phone", async () => {
+    const { page, open } = await visit(await withWeeks());
+    async function check(name) {
+      expect(await page.getByRole("alert").allInnerTexts(), name).toEqual([]);
+      for (const width of [360, 1280]) {
+        await page.setViewportSize({ width, height: 800 });
+        await expect
+          .poll(() => page.evaluate(() => document.documentElement.scrollWidth), { message: name, ...PATIENCE })
+          .toBeLessThanOrEqual(width);
+        expect(await seriousFaults(page), `${name} at ${width}`).toEqual([]);
+      }
+    }
+
+    await check("Overview");
+    await open(await page.locator("tbody a").first().innerText());
+    await check("A student");
+    await open("Overview");
+    for (const link of ["Synthetic Maths", "Full report", "Upload", "Models", "Card and fairness", "Reports", "API"]) {
       await open(link);
-      expect(await page.getByRole("alert").allInnerTexts(), link).toEqual([]);
-      expect(await seriousFaults(page), link).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), link).toBeLessThanOrEqual(width);
+      await check(link);
     }
   });
 
@@ -174,17 +226,25 @@ describe.skipIf(!browserPath)("the console", async () => {
   });
 
   it("keeps names from a roster in the browser, and hostile names as text, also in its CSV", async () => {
-    const pipeline = openPipeline();
+    const pipeline = newInstitution();
     const [course, id, name] = ['=<b>"A/../B"', "<img src=x>/../'1", "=<i>Ada</i>"];
     const rows = [`${id},1,2`, ...[2, 3, 4, 5].map((at) => `s${at},${14 + at},${13 + at}`)];
     await pipeline.run(fileWith("marks.csv", ["id,<u>Test 1</u>,Test 2", ...rows].join("\n")), { course, max: 20 });
+    await pipeline.run(fileWith("rows.csv", "Essay,Quiz\n50,60\n70,80\n20,30\n"), { max: 100 });
     const { page, open } = await visit(pipeline);
     const sent = [];
     page.on("request", (request) => sent.push(decodeURIComponent(request.url()) + request.postData()));
 
     await page
       .getByLabel("Show names")
-      .setInputFiles(fileWith("roster.csv", `Class list\n\nStudent ID;Name\n${id};${name}\n`));
+      .setInputFiles(
+        fileWith(
+          "roster.csv",
+          Buffer.from(`Student list;\n;\nStudent ID;Name\n${id};${name}\n1;Zoë Müller\n`, "latin1"),
+        ),
+      );
+    await sees(page, "Hide 2 names");
+    expect(await page.locator("main").innerText()).toMatch(/^(?![\s\S]*Zoë)[\s\S]*Row 1/);
     await open(course);
     await page.getByLabel("Search").fill("ada");
     await sees(page, "1 student");
@@ -214,7 +274,7 @@ describe.skipIf(!browserPath)("the console", async () => {
     expect(JSON.stringify(await pipeline.scores())).not.toContain(student);
   });
 
-  it("signs in by the code flow with PKCE where it is deployed", async () => {
+  it("signs in by the code flow with PKCE where it is deployed, and renews a token that has expired", async () => {
     const { page, pipeline, url } = await visit();
     const auth = {
       authorizeUrl: `${url}/authorize`,
@@ -233,9 +293,12 @@ describe.skipIf(!browserPath)("the console", async () => {
       });
     });
     await page.route("**/token", (route) => {
-      const { code, code_verifier } = route.request().postDataJSON();
+      const { code, code_verifier, refresh_token } = route.request().postDataJSON();
+      if (refresh_token === "lasting") return route.fulfill({ json: { access_token: token } });
       const isProven = code === "granted" && hash("sha256", code_verifier, "base64url") === asked.code_challenge;
-      return route.fulfill(isProven ? { json: { access_token: token } } : { status: 400 });
+      return route.fulfill(
+        isProven ? { json: { access_token: "expired", refresh_token: "lasting" } } : { status: 400 },
+      );
     });
 
     await page.getByRole("button", { name: "Sign out" }).click();

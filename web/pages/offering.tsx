@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { ApiScore } from "../../shared/api/served.ts";
+import type { ApiOffering, ApiScore, OfferingName } from "../../shared/api/client.ts";
 import { counted } from "../../shared/reports/counted.ts";
 import { percent, whole } from "../../shared/reports/format.ts";
 import { useSigned } from "../context.ts";
 import { downloadCsv } from "../download.ts";
 import { useLoaded } from "../loading.ts";
+import { namingFor } from "../names.ts";
 import { CapacityFinding, CapacityInput, useCapacity } from "../parts/capacity.tsx";
 import { Card, Figures, Page, Table } from "../parts/frame.tsx";
 import { Migration } from "../parts/migration.tsx";
@@ -13,12 +14,10 @@ import { BANDS_BY_NEED, Cautions, Change, freshness, Reasons, Risk, Who } from "
 import { useShowMore } from "../parts/show-more.tsx";
 import { Empty, When } from "../parts/states.tsx";
 
-type Name = { course: string; term: string };
-
 const BAND_TITLES = { high: "High risk", medium: "Medium risk", low: "Low risk", unknown: "Too early to say" };
 const NOTABLE_RISE = 0.1;
 
-export function Offering({ course, term }: Name): JSX.Element {
+export function Offering({ course, term }: OfferingName): JSX.Element {
   const name = { course, term };
   const offering = useLoaded((client) => client.offering(name), []);
   const scores = useLoaded((client) => client.offeringScores(name), []);
@@ -45,10 +44,10 @@ export function Offering({ course, term }: Name): JSX.Element {
                 figures={BANDS_BY_NEED.map((band) => [
                   BAND_TITLES[band],
                   whole(published.bands[band]),
-                  `${percent(published.bands[band] / total)} of the class`,
+                  `${percent(published.bands[band] / (total || 1))} of the class`,
                 ])}
               />
-              <When loaded={scores}>{(all) => <Ranked name={name} scores={all} />}</When>
+              <When loaded={scores}>{(all) => <Ranked offering={found} scores={all} />}</When>
               <Migration course={course} term={term} />
             </>
           )
@@ -58,9 +57,11 @@ export function Offering({ course, term }: Name): JSX.Element {
   );
 }
 
-function Ranked({ name, scores }: { name: Name; scores: ApiScore[] }): JSX.Element {
+function Ranked({ offering, scores }: { offering: ApiOffering; scores: ApiScore[] }): JSX.Element {
   const { names } = useSigned();
-  const capacity = useCapacity(name);
+  const { course, term } = offering;
+  const naming = namingFor(names, [offering]);
+  const capacity = useCapacity({ course, term });
   const [search, setSearch] = useState("");
   const [filter, setFilter] = useState("all");
   const listed = capacity.contacts.value?.items;
@@ -73,15 +74,17 @@ function Ranked({ name, scores }: { name: Name; scores: ApiScore[] }): JSX.Eleme
       filter === band ||
       (filter === "contact" && toContact.has(student_id)) ||
       (filter === "rising" && (risk_change ?? 0) >= NOTABLE_RISE);
-    const mentions = ({ student_id, reasons }: ApiScore): boolean =>
-      [student_id, names.get(student_id) ?? "", ...reasons].some((text) => text.toLowerCase().includes(sought));
+    const mentions = (score: ApiScore): boolean =>
+      [score.student_id, naming.nameOf(score) ?? "", ...score.reasons].some((text) =>
+        text.toLowerCase().includes(sought),
+      );
     return scores.filter((score) => passes(score) && mentions(score));
   }, [scores, names, search, filter, listed]);
   const [shown, more] = useShowMore(matching, 20);
   const save = (): Promise<void> =>
     downloadCsv(
-      `${name.course} ${name.term}`,
-      matching.map((score) => ({ name: names.get(score.student_id), ...score })),
+      `${course} ${term}`,
+      matching.map((score) => ({ name: naming.nameOf(score), ...score })),
     );
 
   return (
@@ -126,7 +129,7 @@ function Ranked({ name, scores }: { name: Name; scores: ApiScore[] }): JSX.Eleme
           label="Ranked students"
           rows={shown}
           columns={[
-            { title: "Student", cell: (score) => <Who score={score} /> },
+            { title: "Student", cell: (score) => <Who score={score} naming={naming} /> },
             { title: "Risk", cell: (score) => <Risk score={score} /> },
             { title: "Since last export", cell: (score) => <Change by={score.risk_change} /> },
             { title: "Reasons", wide: true, cell: (score) => <Reasons reasons={score.reasons} /> },

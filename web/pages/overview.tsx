@@ -8,12 +8,13 @@ import { percent, whole } from "../../shared/reports/format.ts";
 import type { FollowUp } from "../../shared/storage/follow-ups.ts";
 import { useSigned } from "../context.ts";
 import { downloadCsv } from "../download.ts";
-import { linkTo, offeringLink } from "../links.ts";
+import { linkTo } from "../links.ts";
 import { useLoaded } from "../loading.ts";
+import { type Naming, namingFor } from "../names.ts";
 import { CapacityFinding, CapacityInput, useCapacity } from "../parts/capacity.tsx";
+import { Courses } from "../parts/courses.tsx";
 import { Card, Figures, Page, Table } from "../parts/frame.tsx";
-import { BANDS_BY_NEED, Bands, Cautions, Change, freshness, Risk, Who } from "../parts/risk.tsx";
-import { useShowMore } from "../parts/show-more.tsx";
+import { BANDS_BY_NEED, Cautions, Change, Risk, Staleness, Who } from "../parts/risk.tsx";
 import { Empty, When } from "../parts/states.tsx";
 import { age, FOLLOW_UP_WORDS } from "../words.ts";
 
@@ -22,7 +23,11 @@ const MOVERS_SHOWN = 6;
 export function Overview(): JSX.Element {
   const offerings = useLoaded((client) => client.offerings(), []);
   return (
-    <Page title="Who needs help this week" about="Risk is the chance of failing or withdrawing from a course.">
+    <Page
+      title="Who needs help this week"
+      about="Risk is the chance of failing or withdrawing from a course."
+      tools={<FindStudent />}
+    >
       <When loaded={offerings}>
         {(all) =>
           all.some(({ scores }) => scores) ? (
@@ -33,6 +38,23 @@ export function Overview(): JSX.Element {
         }
       </When>
     </Page>
+  );
+}
+
+/** The only way to a student who has left, since no list holds them. */
+function FindStudent(): JSX.Element {
+  function submit(event: JSX.TargetedSubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    location.assign(linkTo("student", { id: String(new FormData(event.currentTarget).get("student")).trim() }));
+  }
+  return (
+    <form class="tools" onSubmit={submit}>
+      <label>
+        Student id
+        <input name="student" required pattern=".*\S.*" autocomplete="off" />
+      </label>
+      <button type="submit">Find</button>
+    </form>
   );
 }
 
@@ -56,7 +78,7 @@ function Unscored({ held }: { held: number }): JSX.Element {
 }
 
 function Scored({ offerings }: { offerings: ApiOffering[] }): JSX.Element {
-  const { names } = useSigned();
+  const naming = namingFor(useSigned().names, offerings);
   const capacity = useCapacity();
   const movers = useLoaded((client) => client.movers(MOVERS_SHOWN), []);
   const inBand = (band: Band): number => offerings.reduce((sum, { scores }) => sum + scores!.bands[band], 0);
@@ -66,7 +88,7 @@ function Scored({ offerings }: { offerings: ApiOffering[] }): JSX.Element {
   const save = (): Promise<void> =>
     downloadCsv(
       "contacts",
-      contacts!.items.flatMap(({ scores }) => scores.map((score) => ({ name: names.get(score.student_id), ...score }))),
+      contacts!.items.flatMap(({ scores }) => scores.map((score) => ({ name: naming.nameOf(score), ...score }))),
     );
 
   return (
@@ -77,12 +99,12 @@ function Scored({ offerings }: { offerings: ApiOffering[] }): JSX.Element {
           [
             "At high risk",
             whole(inBand("high")),
-            `${percent(inBand("high") / total)} of ${counted(total, "enrolment")}`,
+            `${percent(inBand("high") / (total || 1))} of ${counted(total, "enrolment")}`,
           ],
           [
             "At medium risk",
             whole(inBand("medium")),
-            `${percent(inBand("medium") / total)} of ${counted(total, "enrolment")}`,
+            `${percent(inBand("medium") / (total || 1))} of ${counted(total, "enrolment")}`,
           ],
           [
             "Risk rose sharply",
@@ -105,10 +127,10 @@ function Scored({ offerings }: { offerings: ApiOffering[] }): JSX.Element {
             </>
           }
         >
-          <When loaded={capacity.contacts}>{(list) => <Contacts contacts={list} />}</When>
+          <When loaded={capacity.contacts}>{(list) => <Contacts contacts={list} naming={naming} />}</When>
         </Card>
         <div>
-          <Offerings offerings={offerings} />
+          <Courses offerings={offerings} />
           <Card title="What changed" about="The largest rises since each course's previous export.">
             <When loaded={movers}>
               {({ items, compared }) =>
@@ -122,13 +144,14 @@ function Scored({ offerings }: { offerings: ApiOffering[] }): JSX.Element {
                       <li key={at}>
                         <div class="spread">
                           <div>
-                            <Who score={score} />
+                            <Who score={score} naming={naming} />
                           </div>
                           <div>
                             <Change by={score.risk_change} /> <Risk score={score} />
                           </div>
                         </div>
                         <small>{[score.course, score.reasons[0]].filter(Boolean).join(": ")}</small>
+                        <Staleness score={score} />
                       </li>
                     ))}
                   </ul>
@@ -142,7 +165,7 @@ function Scored({ offerings }: { offerings: ApiOffering[] }): JSX.Element {
   );
 }
 
-function Contacts({ contacts }: { contacts: ApiContacts }): JSX.Element {
+function Contacts({ contacts, naming }: { contacts: ApiContacts; naming: Naming }): JSX.Element {
   const logged = useLoaded((client) => client.followUps(), []);
   const latest = new Map<string, FollowUp>(logged.value?.toReversed().map((each) => [each.student_id, each]));
   const lastOf = ({ student_id }: { student_id: string }): JSX.Element | null => {
@@ -165,8 +188,8 @@ function Contacts({ contacts }: { contacts: ApiContacts }): JSX.Element {
               title: "Student",
               cell: (person) => (
                 <>
-                  <Who score={person.scores[0]!} />
-                  {lastOf(person)}
+                  <Who score={person.scores[0]!} naming={naming} />
+                  {!naming.isRow(person.scores[0]!) && lastOf(person)}
                 </>
               ),
             },
@@ -176,7 +199,7 @@ function Contacts({ contacts }: { contacts: ApiContacts }): JSX.Element {
               cell: ({ scores }) =>
                 scores.map((score) => (
                   <div class="pair" key={`${score.course} ${score.term}`}>
-                    <Risk score={score} /> {score.course} <Change by={score.risk_change} />
+                    <Risk score={score} /> {score.course} <Change by={score.risk_change} /> <Staleness score={score} />
                     {score.band !== "low" && <div class="quiet">{score.reasons[0]}</div>}
                   </div>
                 )),
@@ -185,31 +208,5 @@ function Contacts({ contacts }: { contacts: ApiContacts }): JSX.Element {
         />
       )}
     </>
-  );
-}
-
-function Offerings({ offerings }: { offerings: ApiOffering[] }): JSX.Element {
-  const byNeed = offerings.toSorted((a, b) => b.scores!.bands.high - a.scores!.bands.high);
-  const [shown, more] = useShowMore(byNeed, 8);
-  return (
-    <Card title="Courses" about="Those with most students at high risk come first.">
-      <ul class="list">
-        {shown.map((offering) => (
-          <li key={offeringLink(offering)}>
-            <div class="spread">
-              <a href={offeringLink(offering)}>
-                <strong>{offering.course}</strong>
-              </a>
-              <small>
-                {offering.scores!.stale && "Stale · "}
-                {freshness(offering)}
-              </small>
-            </div>
-            <Bands bands={offering.scores!.bands} />
-          </li>
-        ))}
-      </ul>
-      {more}
-    </Card>
   );
 }

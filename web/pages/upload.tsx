@@ -1,18 +1,21 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { ExportOptions, UploadDetail } from "../../shared/api/client.ts";
+import type { Client, ExportOptions, UploadDetail } from "../../shared/api/client.ts";
+import { pause } from "../../shared/api/transport.ts";
 import { counted } from "../../shared/reports/counted.ts";
 import { useSigned } from "../context.ts";
-import { useAction, useLoaded } from "../loading.ts";
+import { POLL_MS, useAction, useLoaded } from "../loading.ts";
 import { Card, Page, Table } from "../parts/frame.tsx";
 import { Mapping } from "../parts/mapping.tsx";
 import { Empty, Failure, Notice, When } from "../parts/states.tsx";
-import { isUnderWay, UploadReport, UploadState } from "../parts/upload-report.tsx";
+import { isUnderWay, resultOf, UploadReport, UploadState } from "../parts/upload-report.tsx";
 import { chosenFiles, droppedFiles, type Picked } from "../picked.ts";
 import { date } from "../words.ts";
 
 /** The files stay at hand, so that they can be sent again with a corrected mapping. */
-type Sent = { id: string; files: Picked[]; options: ExportOptions };
+type Sent = { id: string; files: Picked[]; options: ExportOptions; replaces?: string };
+
+const isUseless = ({ state }: UploadDetail): boolean => ["refused", "failed", "retracted"].includes(state);
 
 export function Upload(): JSX.Element {
   const { refreshMe } = useSigned();
@@ -35,13 +38,19 @@ export function Upload(): JSX.Element {
     ({ uploads }) => uploads.some(isUnderWay),
   );
 
-  function send(files: Picked[], options: ExportOptions, replacing?: UploadDetail): Promise<void> {
+  function send(files: Picked[], options: ExportOptions, replaces?: string): Promise<void> {
     return action.run(async (client) => {
       if (files.length === 0) throw new Error("There is no file in that.");
-      const id = await client.upload(files, options, setSending);
-      if (replacing && replacing.state !== "refused") await client.retract(replacing.id);
-      setSent({ id, files, options });
+      const id = await client.upload(files, options, setSending).finally(() => setSending(""));
+      // Undoing is final, so a correction that is refused must leave the earlier reading in place.
+      const isReplaced = replaces !== undefined && !isUseless(await ended(client, id));
+      if (isReplaced) await client.retract(replaces);
+      setSent({ id, files, options, replaces: isReplaced ? undefined : replaces });
     });
+  }
+  async function choose({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): Promise<void> {
+    await send(chosenFiles(input.files!), {});
+    input.value = "";
   }
   const decide = (verb: "confirm" | "retract", id: string): Promise<void> =>
     action.run((client) => client[verb](id).then(() => setChanges(changes + 1)));
@@ -63,17 +72,14 @@ export function Upload(): JSX.Element {
         >
           Drop files, a folder or a zip here, or choose files
           <small>CSV, TSV or xlsx. Put past terms in folders named for them, such as “Fall 2025”.</small>
-          <input
-            class="unseen"
-            type="file"
-            multiple
-            onChange={({ currentTarget: input }) =>
-              send(chosenFiles(input.files!), {}).then(() => {
-                input.value = "";
-              })
-            }
-          />
+          <input class="unseen" type="file" multiple onChange={choose} />
         </label>
+        <div class="tools">
+          <label class="button">
+            Choose a folder
+            <input class="unseen" type="file" {...{ webkitdirectory: true }} onChange={choose} />
+          </label>
+        </div>
         <div role="status">
           {action.isBusy && <p class="loading">{sending ? `Sending ${sending}…` : "Working…"}</p>}
         </div>
@@ -87,7 +93,7 @@ export function Upload(): JSX.Element {
           files={shown.report.files}
           options={sent.options}
           isOpen={shown.state !== "done"}
-          resend={(options) => send(sent.files, options, shown)}
+          resend={(options) => send(sent.files, options, isUseless(shown) ? sent.replaces : sent.id)}
         />
       )}
 
@@ -124,7 +130,7 @@ export function Upload(): JSX.Element {
                       ),
                     },
                     { title: "State", cell: (each) => <UploadState upload={each} /> },
-                    { title: "Result", wide: true, cell: ({ message }) => message },
+                    { title: "Result", wide: true, cell: resultOf },
                     {
                       title: "Report",
                       cell: ({ id }) => (
@@ -146,4 +152,12 @@ export function Upload(): JSX.Element {
       </Card>
     </Page>
   );
+}
+
+async function ended(client: Client, id: string): Promise<UploadDetail> {
+  for (;;) {
+    await pause(POLL_MS);
+    const upload = await client.uploadStatus(id);
+    if (!isUnderWay(upload)) return upload;
+  }
 }

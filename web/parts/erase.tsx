@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Erasure } from "../../shared/api/client.ts";
 import { useAction } from "../loading.ts";
 import { Failure } from "./states.tsx";
 
-export function Erase({ id, onErased }: { id: string; onErased(): void }): JSX.Element {
+export function Erase({ id, onErased }: { id: string; onErased(erasure: Erasure): void }): JSX.Element {
   const [typed, setTyped] = useState("");
   const action = useAction();
   function submit(event: Event): void {

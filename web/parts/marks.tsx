@@ -1,7 +1,6 @@
 /** A student's marks against the class's, and what other marks would do to the estimate. */
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { RefusedError } from "../../shared/api/client.ts";
 import type { ApiMark } from "../../shared/api/routes/marks.ts";
 import type { ApiScore } from "../../shared/api/served.ts";
 import { percent } from "../../shared/reports/format.ts";
@@ -17,11 +16,8 @@ const REACHED = 0.1;
 const STATUS_WORDS = { pending: "Not marked yet", excused: "Excused", missing: "No mark" };
 
 export function Marks({ score }: { score: ApiScore }): JSX.Element {
-  const marks = useLoaded((client) => client.marks(score.student_id, score), []);
-  if (marks.error instanceof RefusedError && marks.error.status === 404) {
-    return <p class="quiet">This is their last score: they have left, or the course is over.</p>;
-  }
-  return <When loaded={marks}>{(all) => <WhatIf score={score} marks={all} />}</When>;
+  const marks = useLoaded((client) => client.marks(score.student_id, score), [score.scored_at]);
+  return <When loaded={marks}>{(all) => <WhatIf key={score.scored_at} score={score} marks={all} />}</When>;
 }
 
 function WhatIf({ score, marks }: { score: ApiScore; marks: ApiMark[] }): JSX.Element {
@@ -33,8 +29,8 @@ function WhatIf({ score, marks }: { score: ApiScore; marks: ApiMark[] }): JSX.El
   function submit(event: JSX.TargetedSubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const typed = new FormData(event.currentTarget);
-    const given = marks.flatMap(({ assessment, status, score: own }) => {
-      const tried = typed.get(assessment);
+    const given = marks.flatMap(({ assessment, status, score: own }, at) => {
+      const tried = typed.get(`mark-${at}`);
       if (tried) return { assessment, score: Number(tried) };
       return status === "scored" || status === "pending" ? { assessment, score: own } : [];
     });
@@ -75,13 +71,13 @@ function WhatIf({ score, marks }: { score: ApiScore; marks: ApiMark[] }): JSX.El
           { title: "Against the class", cell: (mark) => <AgainstClass mark={mark} /> },
           {
             title: "What if",
-            cell: ({ assessment, name, max }) => (
+            cell: (mark) => (
               <input
                 type="number"
-                name={assessment}
-                aria-label={`What if ${name} were`}
+                name={`mark-${marks.indexOf(mark)}`}
+                aria-label={`What if ${mark.name} were`}
                 min={0}
-                max={max || undefined}
+                max={mark.max ? Math.max(mark.max, mark.score ?? 0) : undefined}
                 step="any"
               />
             ),

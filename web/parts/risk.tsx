@@ -5,9 +5,9 @@ import type { ApiScore } from "../../shared/api/served.ts";
 import type { Band } from "../../shared/domain/score.ts";
 import { counted } from "../../shared/reports/counted.ts";
 import { riskText, whole } from "../../shared/reports/format.ts";
-import { useSigned } from "../context.ts";
 import { studentLink } from "../links.ts";
-import { age } from "../words.ts";
+import type { Listed, Naming } from "../names.ts";
+import { age, date } from "../words.ts";
 import { Notice } from "./states.tsx";
 
 export const BANDS_BY_NEED: Band[] = ["high", "medium", "low", "unknown"];
@@ -43,14 +43,19 @@ export function Reasons({ reasons }: { reasons: string[] }): JSX.Element | null 
   );
 }
 
-export function Who({ score }: { score: Pick<ApiScore, "student_id" | "course" | "term"> }): JSX.Element {
-  const name = useSigned().names.get(score.student_id);
+export function Who({ score, naming }: { score: Listed; naming: Naming }): JSX.Element {
+  const name = naming.nameOf(score);
   return (
     <>
-      <a href={studentLink(score)}>{name ?? score.student_id}</a>
+      <a href={studentLink(score)}>{naming.isRow(score) ? `Row ${score.student_id}` : (name ?? score.student_id)}</a>
       {name && <small>{score.student_id}</small>}
     </>
   );
+}
+
+/** For lists that mix offerings, where a notice cannot say which rows it means. */
+export function Staleness({ score }: { score: ApiScore }): JSX.Element | null {
+  return score.stale ? <span class="change quiet">stale, from {date(score.data_as_of)}</span> : null;
 }
 
 export function Bands({ bands }: { bands: Record<Band, number> }): JSX.Element {

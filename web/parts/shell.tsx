@@ -4,9 +4,10 @@ import { allows, type Role } from "../../shared/api/access.ts";
 import { counted } from "../../shared/reports/counted.ts";
 import { useSigned } from "../context.ts";
 import { linkTo } from "../links.ts";
+import type { Names } from "../names.ts";
 import { Failure } from "./states.tsx";
 
-type Props = { page: string; setNames(names: Map<string, string>): void; signOut(): void; children: ComponentChildren };
+type Props = { page: string; setNames(names: Names): void; signOut(): void; children: ComponentChildren };
 
 const MENU: [page: string, title: string, role: Role][] = [
   ["", "Overview", "reader"],
@@ -38,7 +39,7 @@ export function Shell({ page, setNames, signOut, children }: Props): JSX.Element
   async function readRoster(input: HTMLInputElement): Promise<void> {
     try {
       const { namesIn } = await import("../roster.ts");
-      setNames(namesIn(await input.files![0]!.text()));
+      setNames(await namesIn(input.files![0]!));
       setError(undefined);
     } catch (cause) {
       setError(cause as Error);
@@ -64,12 +65,12 @@ export function Shell({ page, setNames, signOut, children }: Props): JSX.Element
                 Hide {counted(new Set(names.values()).size, "name")}
               </button>
             ) : (
-              <label class="button" title="Load a roster as CSV. Names stay in this tab and are never sent.">
+              <label class="button" title="Load a roster as CSV or xlsx. Names stay in this tab and are never sent.">
                 Show names
                 <input
                   class="unseen"
                   type="file"
-                  accept=".csv,.tsv,.txt"
+                  accept=".csv,.tsv,.txt,.xlsx"
                   onChange={({ currentTarget }) => readRoster(currentTarget)}
                 />
               </label>

@@ -26,6 +26,11 @@ export function isUnderWay({ state }: UploadStatus): boolean {
   return state === "receiving" || state === "processing";
 }
 
+/** The console has buttons for the commands that a held upload's message ends with. */
+export function resultOf({ message }: UploadStatus): string {
+  return message.replace(/ Apply it with "earlymark .*$/, "");
+}
+
 export function UploadState({ upload: { state } }: { upload: UploadStatus }): JSX.Element {
   return <span class={`pill ${TONES[state] ?? ""}`}>{state}</span>;
 }
@@ -37,7 +42,7 @@ export function UploadReport({
   upload: UploadDetail;
   decide(verb: "confirm" | "retract", id: string): void;
 }): JSX.Element {
-  const { id, state, message, report } = upload;
+  const { id, state, report } = upload;
   const summary = useRef<HTMLParagraphElement>(null);
   useEffect(() => summary.current?.focus(), [id]);
   const retract = (): unknown =>
@@ -61,7 +66,7 @@ export function UploadReport({
       }
     >
       <p ref={summary} tabIndex={-1} role="status">
-        <UploadState upload={upload} /> {state !== "refused" && message}
+        <UploadState upload={upload} /> {state !== "refused" && resultOf(upload)}
       </p>
       {report && <Details report={report} />}
     </Card>
