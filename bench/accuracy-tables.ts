@@ -1,4 +1,6 @@
-/** What bench/accuracy.ts and bench/undated.ts share: predictions for a term's students, and Markdown tables of them. */
+/** What the accuracy benchmarks share: predictions for a term's students, and Markdown tables of them. */
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import type { CohortOnDay } from "../shared/bags/bags.ts";
 import { isAtRisk } from "../shared/domain/offering.ts";
 import type { RiskModel } from "../shared/risk/model.ts";
@@ -7,7 +9,7 @@ import { risksIn } from "../shared/risk/score.ts";
 import { onceEach, pairedBootstrap, type Statistic } from "../shared/stats/bootstrap.ts";
 import { meanOfDefined } from "../shared/stats/metrics.ts";
 import { aucOf, eceOf, rank } from "../shared/stats/ranking.ts";
-import { printTable } from "./timing.ts";
+import { dataset, PYTHON, printTable } from "./timing.ts";
 
 /** An enrolment on a day. */
 export type Case = { course: string; student: string; day: number; label: number };
@@ -25,8 +27,21 @@ export function predict(modelFor: (course: string) => RiskModel, cohorts: Cohort
   return cohorts.flatMap((cohort) => [...risksIn(modelFor(cohort.course), cohort)]);
 }
 
+/** Runs a script of bench/peers on OULAD. The function that it returns gives the risks in one of the script's trials. */
+export function runPeer(script: string, args: string[]): (cases: Case[], trial: string) => number[] {
+  const command = ["-B", join(import.meta.dirname, "peers", script), dataset("oulad"), ...args];
+  const csv = execFileSync(PYTHON, command, { encoding: "utf8", maxBuffer: 2 ** 28 });
+  const risks = new Map(csv.split("\n").map((line) => line.split(/,(?=[^,]*$)/) as [string, string]));
+  return (cases, trial) =>
+    cases.map(({ course, student, day }) => {
+      const risk = risks.get([course, student, day, trial].join());
+      if (risk === undefined) throw new Error(`The peer did not score every student of ${course} on day ${day}.`);
+      return Number(risk);
+    });
+}
+
 /** The mean of a metric over some days or, with `byCourse`, over each course on those days. */
-function meanOf(metric: Metric, cases: Case[], risks: number[], days: number[], byCourse: boolean): Statistic {
+export function meanOf(metric: Metric, cases: Case[], risks: number[], days: number[], byCourse: boolean): Statistic {
   const labels = cases.map(({ label }) => label);
   const wanted = rowsWhere(cases.length, (row) => days.includes(cases[row]!.day));
   const groups = Map.groupBy(wanted, (row) => `${cases[row]!.day} ${byCourse ? cases[row]!.course : ""}`);

@@ -2,15 +2,13 @@
  * The OULAD figures in docs/models.md: node bench/accuracy.ts [TERM] [DAYS]
  * It needs EARLYMARK_DATASETS, and in EARLYMARK_PYTHON a Python with lightgbm, pandas, pyarrow and scikit-learn.
  */
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { readOfferings } from "../shared/assembly/read.ts";
 import { buildBags, type Cohort, type CohortOnDay } from "../shared/bags/bags.ts";
 import { splitAtTerm } from "../shared/risk/backtest.ts";
 import { rewind, withMarksDelayed, withoutActivity } from "../shared/risk/rewind.ts";
 import { trainAndValidate, trainRiskModel } from "../shared/risk/train.ts";
-import { type Case, casesOf, predict, printComparison } from "./accuracy-tables.ts";
-import { dataset, PYTHON } from "./timing.ts";
+import { casesOf, predict, printComparison, runPeer } from "./accuracy-tables.ts";
+import { dataset } from "./timing.ts";
 
 const MARK_DELAY_DAYS = 14;
 const COURSE_WITH_CLICKS = "AAA";
@@ -26,12 +24,12 @@ async function compareWithPeer(): Promise<void> {
   const { history, tested } = splitAtTerm(await read("oulad"), term);
   const cohorts = onEachDay(tested);
   const cases = casesOf(cohorts);
-  const peer = runPeer(cases);
+  const peer = runPeer("lightgbm_backtest.py", [term, dayList, String(MARK_DELAY_DAYS)]);
   const { model, baselines } = await trainAndValidate(history, { ...SEED, baselines: ["trees", "current-grade"] });
   const [trees, gradeRule] = baselines;
   printComparison(`${term}, where ${model.recipe} won`, cases, {
     Earlymark: predict(() => model, cohorts),
-    LightGBM: peer("plain"),
+    LightGBM: peer(cases, "plain"),
     "Trees alone": predict(() => trees!, cohorts),
     "Current grade": predict(() => gradeRule!, cohorts),
   });
@@ -39,7 +37,7 @@ async function compareWithPeer(): Promise<void> {
   const delayed = cohorts.map((cohort) => withMarksDelayed(cohort, MARK_DELAY_DAYS));
   printComparison(`Marks delayed by ${MARK_DELAY_DAYS} days`, cases, {
     Earlymark: predict(() => model, delayed),
-    LightGBM: peer("delayed"),
+    LightGBM: peer(cases, "delayed"),
     "Current grade": predict(() => gradeRule!, delayed),
   });
 
@@ -50,7 +48,7 @@ async function compareWithPeer(): Promise<void> {
   }
   const unseen = {
     Earlymark: predict((course) => without.get(course)!, cohorts),
-    LightGBM: peer("unseen"),
+    LightGBM: peer(cases, "unseen"),
     "Current grade": predict(() => gradeRule!, cohorts),
   };
   printComparison("Each course left out of training, as means over courses", cases, unseen, true);
@@ -76,18 +74,4 @@ async function read(name: string): Promise<Cohort[]> {
 
 function onEachDay(tested: Cohort[]): CohortOnDay[] {
   return days.flatMap((day) => tested.map((cohort) => rewind(cohort, day)));
-}
-
-/** Returns a function that gives the peer's risks for the cases in one of its trials. */
-function runPeer(cases: Case[]): (trial: string) => number[] {
-  const script = join(import.meta.dirname, "peers", "lightgbm_backtest.py");
-  const args = ["-B", script, dataset("oulad"), term, dayList, String(MARK_DELAY_DAYS)];
-  const csv = execFileSync(PYTHON, args, { encoding: "utf8", maxBuffer: 2 ** 28 });
-  const risks = new Map(csv.split("\n").map((line) => line.split(/,(?=[^,]*$)/) as [string, string]));
-  return (trial) =>
-    cases.map(({ course, student, day }) => {
-      const risk = risks.get([course, student, day, trial].join());
-      if (risk === undefined) throw new Error(`The peer did not score every student of ${course} on day ${day}.`);
-      return Number(risk);
-    });
 }

@@ -14,7 +14,7 @@ import type { Building, Revision, Source } from "../storage/upload-records.ts";
 import { kindOf } from "./source.ts";
 
 /** Part of every model's id. Raise it when training changes, so that stored histories are trained on afresh. */
-const TRAINING_VERSION = 2;
+const TRAINING_VERSION = 3;
 const DEFAULT_SEED = 1;
 
 export type Outlook = {

@@ -31,7 +31,7 @@ export function servedRisks(
     const { encode, predict } = learnerOf(member, learners);
     return { weight: member.weight, risks: predict(member.state, encode?.(checkpoints, features) ?? { features }) };
   });
-  const adjust = calibrator(calibration, features);
+  const adjust = calibrator(calibration);
   const courses = checkpoints.flatMap(({ cohort, bags }) => bags.map(() => cohort.course));
-  return blend(predictions).map((risk, row) => adjust(risk, row, courses[row]!));
+  return blend(predictions).map((risk, row) => adjust(risk, courses[row]!));
 }

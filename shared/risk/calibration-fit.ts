@@ -1,67 +1,54 @@
-import { compareText } from "../domain/offering.ts";
-import { selectRows } from "../learners/examples.ts";
-import { type LogisticState, logisticPredictor } from "../learners/logistic/predict.ts";
+import type { LogisticState } from "../learners/logistic/predict.ts";
 import { logit, sigmoid } from "../stats/log-odds.ts";
-import { type Calibration, type CourseShift, calibrator, NO_CALIBRATION, shiftShare } from "./calibration.ts";
+import { type Calibration, type CourseShift, NO_CALIBRATION } from "./calibration.ts";
 import { type Entry, judge } from "./contest.ts";
-import { rowsWhere, studentNumbers } from "./rows.ts";
+import { fitCourseShifts, shiftsOfRows } from "./course-shifts.ts";
+import { type Rows, rowsWhere, studentNumbers } from "./rows.ts";
 import type { Trial } from "./trial.ts";
 
 type Line = Omit<Calibration, "courses">;
 type Sample = { logOdds: Float64Array; labels: Uint8Array };
 
-/** One over the variance of the shifts to expect, which keeps a small course's shift near 0. */
-const SHIFT_PRECISION = 16;
-/** In log loss a row. A smaller gain is as likely to be particular to the held-out term as to last. */
-const LEAST_GAIN = 0.002;
+/** In log loss a row. A smaller gain or loss is as likely to be particular to the held-out term as to last. */
+const LEAST_DIFFERENCE = 0.002;
 /** A model with no skill is flattened, but never reversed. */
 const LEAST_SLOPE = 0.05;
 const NEWTON_STEPS = 6;
 
-/** Tries shifts for courses, then a line, and keeps each only if it helps on held-out students. */
-export async function calibrate(
-  plain: Entry,
+/**
+ * Each learner's held-out risks. Those of `shifted` learners are moved by their courses' shifts, so that recipes are
+ * compared as they would be served. `courses` are the shifts over the whole history.
+ */
+export async function risksWithShifts(
   trial: Trial,
-  isRefitted: boolean,
-): Promise<{ calibration: Calibration; entry: Entry }> {
+  shifted: string[],
+): Promise<{ risks: Map<string, Float64Array>; courses: CourseShift[] }> {
   const { heldOut } = trial;
-  const applied = (calibration: Calibration, { risks }: Entry, rows: number[]): Float64Array => {
-    const adjust = calibrator(calibration, heldOut.features);
-    return new Float64Array(rows.map((row) => adjust(risks[row]!, row, heldOut.courses[row]!)));
-  };
-  const shiftedRisks = await trial.overSplits(async ({ fitOn, judgeOn }) =>
-    applied({ ...NO_CALIBRATION, courses: await fitCourseShifts(trial, fitOn) }, plain, judgeOn),
+  const shiftsIn = async (rows: number[]): Promise<CourseShift[]> =>
+    fitCourseShifts(trial.training, rows, (await trial.fit("logistic", rows)) as LogisticState);
+  const shifts = await trial.overSplits(async ({ fitOn, judgeOn }) =>
+    shiftsOfRows(await shiftsIn(fitOn), heldOut, judgeOn),
   );
-  const shifted = judge(plain.weights, shiftedRisks, heldOut);
-  // A starter model that wins is put on the institution's scale by the line alone.
-  const shiftsHelp = isRefitted && shifted.brier! < plain.brier! && shifted.auc! >= plain.auc!;
-  const entry = shiftsHelp ? shifted : plain;
-  const courses = shiftsHelp ? await fitCourseShifts(trial, trial.everything) : [];
+  const moved = (plain: Float64Array): Float64Array => plain.map((risk, row) => sigmoid(logit(risk) + shifts[row]!));
+  const risks = new Map<string, Float64Array>();
+  for (const learner of trial.learners) risks.set(learner, await trial.heldOutRisks(learner));
 
-  const halves = new Uint8Array(studentNumbers([heldOut])[0]!.map((student) => student % 2));
-  const line = fitLine(entry.risks, heldOut.labels, halves, isRefitted);
-  if (!line) return { calibration: { ...NO_CALIBRATION, courses }, entry };
-  const straightened = applied({ ...line, courses: [] }, entry, [...heldOut.labels.keys()]);
-  return { calibration: { ...line, courses }, entry: judge(plain.weights, straightened, heldOut) };
+  const everyRow = [...heldOut.labels.keys()];
+  const lossWith = (given: Float64Array): number =>
+    lossOf({ logOdds: given.map(logit), labels: heldOut.labels }, everyRow, NO_CALIBRATION);
+  const harm = lossWith(moved(risks.get("logistic")!)) - lossWith(risks.get("logistic")!);
+  if (harm > LEAST_DIFFERENCE * everyRow.length) return { risks, courses: [] };
+  for (const learner of shifted) risks.set(learner, moved(risks.get(learner)!));
+  return { risks, courses: await shiftsIn(trial.everything) };
 }
 
-/** From what the logistic model, which cannot tell one course from another, leaves unexplained in these rows. */
-async function fitCourseShifts(trial: Trial, rows: number[]): Promise<CourseShift[]> {
-  const { training } = trial;
-  const state = (await trial.fit("logistic", rows)) as LogisticState;
-  const risks = logisticPredictor.predict(state, { features: selectRows(training.features, rows) });
-  const totals = new Map<string, { surplus: number; curvature: number }>();
-  for (const [index, row] of rows.entries()) {
-    const course = training.courses[row]!;
-    if (!totals.has(course)) totals.set(course, { surplus: 0, curvature: SHIFT_PRECISION * training.views });
-    const total = totals.get(course)!;
-    const [risk, share] = [risks[index]!, shiftShare(training.features, row)];
-    total.surplus += share * (training.labels[row]! - risk);
-    total.curvature += share * share * risk * (1 - risk);
-  }
-  return [...totals]
-    .map(([course, { surplus, curvature }]) => ({ course, shift: surplus / curvature }))
-    .sort((a, b) => compareText(a.course, b.course));
+/** Puts a line through the winner's log-odds if that helps on held-out students. */
+export function straighten(entry: Entry, heldOut: Rows, isRefitted: boolean): { line: Line; entry: Entry } {
+  const halves = new Uint8Array(studentNumbers([heldOut])[0]!.map((student) => student % 2));
+  const line = fitLine(entry.risks, heldOut.labels, halves, isRefitted);
+  if (!line) return { line: NO_CALIBRATION, entry };
+  const risks = entry.risks.map((risk) => sigmoid(line.intercept + line.slope * logit(risk)));
+  return { line, entry: judge(entry.weights, risks, heldOut) };
 }
 
 /**
@@ -74,7 +61,7 @@ function fitLine(risks: Float64Array, labels: Uint8Array, halves: Uint8Array, is
   const [first, second] = [0, 1].map((half) => rowsWhere(labels.length, (row) => halves[row] === half));
   const gain = (fitOn: number[], judgeOn: number[]): number =>
     lossOf(sample, judgeOn, plainLine(fitOn)) - lossOf(sample, judgeOn, lineOf(sample, fitOn));
-  if (!(gain(first!, second!) + gain(second!, first!) > LEAST_GAIN * labels.length)) return null;
+  if (!(gain(first!, second!) + gain(second!, first!) > LEAST_DIFFERENCE * labels.length)) return null;
   const all = [...labels.keys()];
   const { intercept, slope } = lineOf(sample, all);
   return { intercept: intercept - slope * plainLine(all).intercept, slope };

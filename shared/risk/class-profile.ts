@@ -75,6 +75,11 @@ export function profileClass(cohort: CohortOnDay): ClassProfile {
   };
 }
 
+/** The index of the newest item, other than a quiz, that much of the class has done. */
+export function newestAssignmentOf({ items, recent }: ClassProfile): number | undefined {
+  return recent.find((index) => items[index]!.assessment.kind !== "quiz");
+}
+
 export function workReached(items: ItemProfile[]): number {
   return sum(items.map((item) => (item.reached ? item.weight : 0)));
 }

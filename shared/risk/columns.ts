@@ -3,26 +3,18 @@
  * and says only where the course stands: columns that describe the course let a model memorise past offerings.
  */
 export const TOPICS = {
-  setting: ["progress", "autumn", "workReached", "itemsReached", "newestHandedIn"],
+  setting: ["progress", "autumn", "workReached", "itemsReached"],
   attempts: ["previousAttempts", "bankedShare"],
-  workload: ["otherCredits"],
+  workload: ["otherCredits", "creditsOnRepeat"],
   preparation: ["educationLead", "lowEducation"],
   registration: ["registeredLater"],
   grade: ["grade", "meanMark", "markLead"],
-  marks: [
-    "recentMarkLead",
-    "weightedRank",
-    "rankTrend",
-
-    "quizMark",
-    "lowMarks",
-  ],
+  marks: ["recentMarkLead", "weightedRank", "rankTrend", "weightedLead", "newestMarkLead", "quizMark", "lowMarks"],
   missing: [
     "missedShare",
-
     "missedInARow",
     "nothingDone",
-
+    "newestMissing",
     "assignmentLapses",
     "recentLapses",
     "workAhead",

@@ -5,7 +5,8 @@ import type { LogisticState } from "../learners/logistic/predict.ts";
 import { boostedTrees, type TreesSettings } from "../learners/trees/fit.ts";
 import type { Challenger, Checkpoint } from "./challenger.ts";
 import { COLUMN } from "./columns.ts";
-import { type Rows, rowsWhere, studentNumbers, thinned } from "./rows.ts";
+import { fitCourseShifts, shiftsOfRows } from "./course-shifts.ts";
+import { type Rows, rowsWhere, studentNumbers, type Training, thinned } from "./rows.ts";
 import { gradeRule, starterLearner } from "./saved-learners.ts";
 import { STARTER_MODEL } from "./starter.ts";
 import type { TreesFitter } from "./trees-beside.ts";
@@ -18,11 +19,8 @@ export type Contender = {
   predict(state: unknown, validationRows: number[]): Float64Array;
 };
 
-/** The rows to learn from. An enrolment is in about `views` of them, and they are no more evidence than it is. */
-export type Training = Rows & { views: number };
-
 /** Penalties are for one row an enrolment. */
-const LOGISTIC = { penalty: 30, tolerance: 5e-4, modifier: COLUMN.progress };
+const LOGISTIC = { penalty: 30, tolerance: 5e-5, modifier: COLUMN.progress };
 const GRADE_RULE = { penalty: 1, tolerance: 1e-6 };
 const WITHDRAWAL = { penalty: 30, tolerance: 2e-4 };
 const TREE_PENALTY = 5;
@@ -53,11 +51,22 @@ export function gradeContender({ features, labels }: Training, validation: Rows)
   );
 }
 
-export function logisticContender({ features, labels, views }: Training, validation: Rows): Contender {
-  const settings = { ...LOGISTIC, penalty: LOGISTIC.penalty * views };
-  return contender(logisticRegression, { features: validation.features }, (rows) =>
-    logisticRegression.fit(selectTraining({ features, labels }, rows), settings),
-  );
+/**
+ * A rough fit finds how hard each course is, and the real one is made with that taken out. Otherwise whatever tells
+ * one course from another, such as having quizzes, would be credited with the difference.
+ */
+export function logisticContender(training: Training, validation: Rows): Contender {
+  const { features, labels, views } = training;
+  return contender(logisticRegression, { features: validation.features }, (rows) => {
+    const settings = { ...LOGISTIC, penalty: LOGISTIC.penalty * views };
+    const few = thinned(rows, FEW_ROWS);
+    const rough = logisticRegression.fit(selectTraining({ features, labels }, few), {
+      ...settings,
+      penalty: (settings.penalty * few.length) / rows.length,
+    });
+    const offsets = shiftsOfRows(fitCourseShifts(training, rows, rough), training, rows);
+    return logisticRegression.fit({ ...selectTraining({ features, labels }, rows), offsets }, settings);
+  });
 }
 
 export function treesContender(training: Training, validation: Rows, fitter: TreesFitter, seed: number): Contender {

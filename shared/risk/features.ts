@@ -33,15 +33,13 @@ export function featuresOf(cohort: CohortOnDay, bags: Bag[], profile = profileCl
 }
 
 /** A row with what the whole class shares, and NaN elsewhere. */
-function settingOf({ term }: CohortOnDay, { elapsed, items, recent }: ClassProfile): Float32Array {
+function settingOf({ term }: CohortOnDay, { elapsed, items }: ClassProfile): Float32Array {
   const row = new Float32Array(WIDTH).fill(Number.NaN);
-  const newest = items[recent[0] ?? -1];
   // The root spreads out the first weeks, in which most changes.
   row[COLUMN.progress] = Math.sqrt(Math.min(1, Math.max(0, elapsed)));
   row[COLUMN.autumn] = term.start === null ? Number.NaN : Number(new Date(term.start).getUTCMonth() >= 6);
   row[COLUMN.workReached] = Number.isNaN(elapsed) ? Number.NaN : workReached(items);
   row[COLUMN.itemsReached] = Math.log1p(items.filter((item) => item.reached).length);
-  row[COLUMN.newestHandedIn] = newest?.handedIn ?? Number.NaN;
   return row;
 }
 
@@ -49,6 +47,8 @@ function writeBackground(row: Float32Array, bag: Bag, profile: ClassProfile): vo
   const { previousAttempts, education, credits, registeredDay } = bag;
   if (previousAttempts !== null) row[COLUMN.previousAttempts] = previousAttempts;
   if (credits) row[COLUMN.otherCredits] = Math.log(credits / profile.leastCredits);
+  // A heavy load says less about someone on a further attempt, so for them it has a second slope.
+  if (credits) row[COLUMN.creditsOnRepeat] = previousAttempts ? row[COLUMN.otherCredits]! : 0;
   if (registeredDay !== null) row[COLUMN.registeredLater] = registeredDay - profile.registration.mean;
   if (education === null) return;
   row[COLUMN.educationLead] = education - profile.education.mean;

@@ -1,6 +1,6 @@
 import type { Bag } from "../bags/bags.ts";
 import { Tally } from "../stats/summary.ts";
-import type { ClassProfile } from "./class-profile.ts";
+import { type ClassProfile, newestAssignmentOf } from "./class-profile.ts";
 import { COLUMN } from "./columns.ts";
 import type { Writer } from "./features.ts";
 import { fractionOf, type ItemProfile, rankIn } from "./item-profile.ts";
@@ -8,9 +8,13 @@ import { fractionOf, type ItemProfile, rankIn } from "./item-profile.ts";
 /** As fractions of the maximum. */
 const USUAL_MARK = 0.75;
 const LOW_MARK = 0.55;
+/** As a share of the course: the weight of the one usual mark in a weighted mean. */
+const USUAL_MARK_WEIGHT = 0.03;
 
 /** A lead is a mark less its class's mean. Means count one usual mark more than there is, so that few marks say little. */
-export function markWriter({ items }: ClassProfile): Writer {
+export function markWriter(profile: ClassProfile): Writer {
+  const { items } = profile;
+  const newestAssignment = newestAssignmentOf(profile);
   const classMeans = items.map((item) => item.marks.mean);
   const [marks, quizMarks] = [new Tally(), new Tally()];
   const [ranks, weightedRanks, recentRanks] = [new Tally(), new Tally(), new Tally()];
@@ -20,6 +24,9 @@ export function markWriter({ items }: ClassProfile): Writer {
     let leads = 0;
     let recentLeads = 0;
     let recencies = 0;
+    let weightedLeads = 0;
+    let weights = 0;
+    let newestLead = 0;
     let shortfalls = 0;
     for (const mark of bag.instances) {
       if (mark.score === null) continue;
@@ -35,6 +42,9 @@ export function markWriter({ items }: ClassProfile): Writer {
       leads += lead;
       recentLeads += lead * item.recency;
       recencies += item.recency;
+      weightedLeads += lead * item.weight;
+      weights += item.weight;
+      if (mark.assessment === newestAssignment) newestLead = lead;
       if (item.assessment.kind === "quiz") quizMarks.add(fraction);
       else shortfalls += Math.max(0, LOW_MARK - fraction);
     }
@@ -43,6 +53,8 @@ export function markWriter({ items }: ClassProfile): Writer {
     row[COLUMN.meanMark] = count > 0 ? (count * marks.mean + USUAL_MARK) / (count + 1) : USUAL_MARK;
     row[COLUMN.markLead] = leads / (count + 1);
     row[COLUMN.recentMarkLead] = recentLeads / (recencies + 1);
+    row[COLUMN.weightedLead] = weightedLeads / (weights + USUAL_MARK_WEIGHT);
+    row[COLUMN.newestMarkLead] = newestLead;
     row[COLUMN.weightedRank] = count > 0 ? weightedRanks.mean : 0.5;
     row[COLUMN.rankTrend] = count > 0 ? recentRanks.mean - ranks.mean : 0;
     row[COLUMN.quizMark] = quizMarks.mean;

@@ -6,7 +6,7 @@ import type { DayMetrics } from "./rows.ts";
 import { gradeRule, SAVED_LEARNERS } from "./saved-learners.ts";
 
 /** Raised whenever a column or a field changes meaning. */
-export const MODEL_FORMAT = 2;
+export const MODEL_FORMAT = 3;
 
 /** A fitted learner. A model's log-odds are the weighted sum of its members'. */
 export type Member = { learner: string; version: number; weight: number; state: unknown };

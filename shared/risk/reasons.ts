@@ -14,7 +14,8 @@ const COLUMNS_OF = (Object.keys(TOPICS) as Topic[]).map((topic) => ({
 
 /**
  * The model picks the topics and their order, through `attributions`; the words come from the student's own record.
- * A topic with nothing true to say in that direction is passed over.
+ * A topic with nothing true to say in that direction is passed over. Early on, a student can be at risk mostly because
+ * their whole class is. If no topic then counts for enough, they get the one true concern that counts for most.
  */
 export function reasonsFor(
   bag: Bag,
@@ -27,10 +28,11 @@ export function reasonsFor(
   for (const { topic, columns } of COLUMNS_OF) {
     let effect = 0;
     for (const column of columns) effect += sign * attributions.columns[column]!;
-    if (effect >= LEAST_EFFECT) effects.push({ topic, effect });
+    effects.push({ topic, effect });
   }
   const reasons: string[] = [];
-  for (const { topic } of effects.sort((a, b) => b.effect - a.effect)) {
+  for (const { topic, effect } of effects.sort((a, b) => b.effect - a.effect)) {
+    if (effect < LEAST_EFFECT && (reasons.length > 0 || direction === "lowers")) break;
     const statement = statements[topic]?.(bag, profile, attributions.items);
     if (statement && !reasons.includes(statement) && reasons.push(statement) === MOST_REASONS) break;
   }

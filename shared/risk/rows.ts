@@ -18,6 +18,9 @@ export type Rows = {
   days: number[];
 };
 
+/** The rows to learn from. An enrolment is in about `views` of them, and they are no more evidence than it is. */
+export type Training = Rows & { views: number };
+
 export type DayMetrics = Metrics & { day: number };
 
 /** The features lie in shared memory, so a worker thread can read them without a copy. */

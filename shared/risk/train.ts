@@ -1,8 +1,9 @@
 import { availableParallelism } from "node:os";
 import type { Cohort } from "../bags/bags.ts";
 import { InputError } from "../domain/errors.ts";
+import { sum } from "../stats/summary.ts";
 import { NO_CALIBRATION } from "./calibration.ts";
-import { calibrate } from "./calibration-fit.ts";
+import { risksWithShifts, straighten } from "./calibration-fit.ts";
 import type { Challenger } from "./challenger.ts";
 import { arranged } from "./checkpoints.ts";
 import { COLUMN_NAMES } from "./columns.ts";
@@ -69,17 +70,18 @@ async function train(cohorts: Cohort[], trees: TreesFitter, options: TrainingOpt
     for (const rows of rowSets) trial.fit(learner, rows);
   }
   const withdrawal = supportsWithdrawal(cohorts) ? fitWithdrawal(trial.training) : null;
-  const risks = new Map<string, Float64Array>();
-  for (const learner of trial.learners) risks.set(learner, await trial.heldOutRisks(learner));
+  const { risks, courses } = await risksWithShifts(trial, trial.learners.filter(readsWholeRecord));
   const entries = enterAll(risks, heldOut, challenger?.learner.name);
   const best = bestOf(entries);
 
   onProgress?.(`Fitting ${best.recipe} on all finished terms`);
   const isOwn = best.recipe !== starterLearner.name;
-  const { calibration, entry: winner } = await calibrate(best, trial, isOwn);
+  const { line, entry: winner } = straighten(best, heldOut, isOwn);
   const results = entries.map((entry) => (entry === best ? winner : entry));
   const members: Member[] = [];
   for (const [learner, weight] of best.weights) members.push(await trial.member(learner, weight));
+  const share = sum(members.map(({ learner, weight }) => (readsWholeRecord(learner) ? weight : 0)));
+  const shifts = share > 0 ? courses.map(({ course, shift }) => ({ course, shift: share * shift })) : [];
   const model: RiskModel = {
     format: MODEL_FORMAT,
     recipe: best.recipe,
@@ -88,11 +90,9 @@ async function train(cohorts: Cohort[], trees: TreesFitter, options: TrainingOpt
     validation,
     candidates: results.map((entry) => candidateOf(entry, winner)),
     columns: COLUMN_NAMES,
-    usesActivity:
-      members.some(({ learner }) => ![starterLearner.name, gradeRule.name].includes(learner)) &&
-      history.some((cohort) => cohort.bags.some((bag) => bag.activity?.days.length)),
+    usesActivity: share > 0 && history.some((cohort) => cohort.bags.some((bag) => bag.activity?.days.length)),
     members,
-    calibration,
+    calibration: { ...line, courses: shifts },
     withdrawal,
   };
   const baselines: RiskModel[] = [];
@@ -104,4 +104,9 @@ async function train(cohorts: Cohort[], trees: TreesFitter, options: TrainingOpt
     baselines,
     heldOut: { ...heldOut, risks: new Map(results.map((each) => [each.recipe, each.risks])) },
   };
+}
+
+/** The others are baselines, which read neither clicks nor courses' shifts. */
+function readsWholeRecord(learner: string): boolean {
+  return learner !== starterLearner.name && learner !== gradeRule.name;
 }

@@ -7,11 +7,10 @@ import {
   gradeContender,
   logisticContender,
   starterContender,
-  type Training,
   treesContender,
 } from "./contenders.ts";
 import type { Member } from "./model.ts";
-import { type Rows, rowsOf } from "./rows.ts";
+import { type Rows, rowsOf, type Training } from "./rows.ts";
 import { starterMayHaveSeen } from "./starter.ts";
 import type { TreesFitter } from "./trees-beside.ts";
 import { chooseValidation, type Split, splitsOf, trainedOn, type Validation } from "./validation.ts";

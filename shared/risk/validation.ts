@@ -16,7 +16,7 @@ export type Split = { fitOn: number[]; judgeOn: number[] };
  * enrolment on one day. It holds students' data, so it is never stored.
  */
 export type HeldOut = Rows & {
-  /** By `Candidate.recipe`. The winner's are calibrated, as they would be served. */
+  /** By `Candidate.recipe`. They include courses' shifts, and the winner's are calibrated, as they would be served. */
   risks: Map<string, Float64Array>;
 };
 

@@ -1,5 +1,5 @@
 /** Columns about whether and when work was handed in, whatever its marks. */
-import type { ClassProfile } from "./class-profile.ts";
+import { type ClassProfile, newestAssignmentOf } from "./class-profile.ts";
 import { COLUMN } from "./columns.ts";
 import type { Writer } from "./features.ts";
 import { type ItemProfile, submissionsBefore } from "./item-profile.ts";
@@ -8,7 +8,9 @@ import { type ItemProfile, submissionsBefore } from "./item-profile.ts";
 const GRACE_DAYS = 7;
 
 /** A lapse is a blank, weighed by how surprising it is: the more of the class has the item, the more it counts. */
-export function missingWriter({ items, recent, day }: ClassProfile): Writer {
+export function missingWriter(profile: ClassProfile): Writer {
+  const { items, recent, day } = profile;
+  const newest = newestAssignmentOf(profile);
   const lapseOf = items.map(({ handedIn, trust }) => -trust * Math.log(1 - 0.98 * handedIn));
   const missOf = items.map((item) => (item.reached ? item.trust * pastGrace(item, day) : 0));
   const EXCUSED = 2;
@@ -51,6 +53,8 @@ export function missingWriter({ items, recent, day }: ClassProfile): Writer {
     row[COLUMN.missedShare] = missed / (expected + 1);
     row[COLUMN.missedInARow] = inARow;
     row[COLUMN.nothingDone] = done === 0 ? mostCommonBlank : 0;
+    row[COLUMN.newestMissing] =
+      newest === undefined || has[newest] ? 0 : items[newest]!.handedIn * items[newest]!.trust;
     row[COLUMN.assignmentLapses] = assignmentLapses;
     row[COLUMN.recentLapses] = recentLapses;
     row[COLUMN.workAhead] = saturated(ahead, 1);
@@ -59,9 +63,10 @@ export function missingWriter({ items, recent, day }: ClassProfile): Writer {
 }
 
 /** A place in the queue is the share of the class that handed an item in earlier, less the mean of that share. */
-export function timingWriter({ items, recent, day, size }: ClassProfile): Writer {
+export function timingWriter(profile: ClassProfile): Writer {
+  const { items, day, size } = profile;
   if (!items.some((item) => item.dated)) return () => {};
-  const newestAssignment = recent.find((index) => items[index]!.assessment.kind !== "quiz");
+  const newestAssignment = newestAssignmentOf(profile);
   const lateAfter = items.map(({ assessment: { dueDay }, usualDay }) => Math.max(dueDay ?? usualDay, usualDay));
   return (row, { instances }) => {
     let count = 0;

@@ -5,6 +5,7 @@ import { buildBags, cohortNow } from "../../shared/bags/bags.ts";
 import { whatIfBags } from "../../shared/bags/what-if.ts";
 import { profileClass } from "../../shared/risk/class-profile.ts";
 import { featuresOf } from "../../shared/risk/features.ts";
+import { reasonsFor } from "../../shared/risk/reasons.ts";
 import { rewind } from "../../shared/risk/rewind.ts";
 import { attributionsOf, createScorer, risksIn } from "../../shared/risk/score.ts";
 import { STARTER_MODEL } from "../../shared/risk/starter.ts";
@@ -57,6 +58,17 @@ test("bands follow the risk, and students in the high band have reasons", () => 
     expect(new Set(reasons).size).toBe(reasons.length);
     if (band === "high") expect(reasons).not.toEqual([]);
   }
+});
+
+test("a student at risk for whom no topic counts for much is still told one true concern", () => {
+  const profile = profileClass(running);
+  const concernsOf = (bag) => Object.values(CONCERNS).flatMap((say) => say(bag, profile) ?? []);
+  const slight = { columns: new Float64Array(model.columns.length).fill(0.001) };
+  const [some, none] = [true, false].map((has) => running.bags.filter((bag) => concernsOf(bag).length > 0 === has));
+  expect(Math.min(some.length, none.length)).toBeGreaterThan(0);
+  for (const bag of some)
+    expect(reasonsFor(bag, profile, slight, "raises")).toEqual([expect.toBeOneOf(concernsOf(bag))]);
+  for (const bag of none) expect(reasonsFor(bag, profile, slight, "raises")).toEqual([]);
 });
 
 const TODAY = 40;

@@ -42,6 +42,11 @@ describe("a trained model", () => {
     expect(fresh - easy).toBeGreaterThan(0.03);
   });
 
+  test("forgets how hard a course has been when the latest term contradicts it", async () => {
+    const swapped = twoCourses(2021).map((cohort) => ({ ...cohort, course: cohort.course === "ZZZ" ? "HARD" : "ZZZ" }));
+    expect((await train([...twoCourses(2020), ...swapped])).calibration.courses).toEqual([]);
+  });
+
   test("is the same whatever the order of offerings and rows, and whatever they are called", async () => {
     const random = createRandom(5);
     const rename = (cohort) => ({
@@ -131,7 +136,7 @@ describe("failing and withdrawing", () => {
 });
 
 test("clicks help when there are some, and an offering without them is not taken to be inactive", async () => {
-  const clicking = await train([2020, 2021].map((year) => finished(year, { size: 300, clicks: true })));
+  const clicking = await train([2020, 2021].map((year) => finished(year, { size: 900, clicks: true })));
   const early = rewind(finished(2022, { size: 1000, clicks: true }), 30);
   const [withClicks, without] = [early, withoutActivity(early)].map((cohort) => measured(clicking, cohort));
   expect(withClicks.auc - without.auc).toBeGreaterThan(0.03);

@@ -12,11 +12,15 @@ export type LogisticSettings = {
   modifier?: number;
 };
 
+/** An offset is a part of an example's log-odds that is known already, and so is left out of the fitted model. */
+type OffsetTrainingSet = TrainingSet & { offsets?: Float64Array };
+
 type Scaling = { centre: number; scale: number; hasGaps: boolean };
 type Problem = {
   design: Matrix;
   labels: Uint8Array;
   weights: Float32Array | undefined;
+  offsets?: Float64Array | undefined;
   ridge: Float64Array;
   /** How many rows the curvature comes from. A design with rare, extreme values needs them all. */
   curvatureRows?: number;
@@ -33,12 +37,12 @@ const DRIFT_SCALE = 0.5;
 export const logisticRegression = {
   ...logisticPredictor,
   defaults: { penalty: 1, tolerance: 1e-9 },
-  fit({ features, labels, weights }: TrainingSet, settings: LogisticSettings): LogisticState {
+  fit({ features, labels, weights, offsets }: OffsetTrainingSet, settings: LogisticSettings): LogisticState {
     const { penalty, tolerance, modifier = null } = settings;
     const scalings = scalingsOf(features);
     const design = designOf(features, scalings, modifier);
     const ridge = new Float64Array(design.columns).fill(penalty).fill(INTERCEPT_PENALTY, 0, 1);
-    const coefficients = minimise({ design, labels, weights, ridge }, tolerance);
+    const coefficients = minimise({ design, labels, weights, offsets, ridge }, tolerance);
     let next = 1;
     const terms = scalings.map(({ centre, scale, hasGaps }) => ({
       centre,
@@ -101,13 +105,13 @@ export function minimise(problem: Problem, tolerance: number): Float64Array {
   return best.coefficients;
 }
 
-function evaluate({ design, labels, weights, ridge }: Problem, coefficients: Float64Array) {
+function evaluate({ design, labels, weights, offsets, ridge }: Problem, coefficients: Float64Array) {
   const { rows, columns, values } = design;
   const gradient = coefficients.map((coefficient, column) => coefficient * ridge[column]!);
   const probabilities = new Float64Array(rows);
   let loss = gradient.reduce((total, pull, column) => total + (pull * coefficients[column]!) / 2, 0);
   for (let row = 0, start = 0; row < rows; row++, start += columns) {
-    let logOdds = 0;
+    let logOdds = offsets ? offsets[row]! : 0;
     for (let column = 0; column < columns; column++) logOdds += coefficients[column]! * values[start + column]!;
     const probability = sigmoid(logOdds);
     const weight = weights ? weights[row]! : 1;
