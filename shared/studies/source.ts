@@ -14,6 +14,7 @@ export async function sourceAt(
 ): Promise<Source> {
   return {
     files: await filesAt(paths),
+    selection,
     async offerings() {
       const all = await readOfferings(paths, options, onProgress);
       return selectOfferings(all, selection, ({ course, term }) => ({ course, term: term.name }));

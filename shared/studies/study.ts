@@ -6,11 +6,14 @@ import type { Offering } from "../domain/offering.ts";
 import type { ExportFile } from "../ingest/reading.ts";
 import type { RowOf } from "../storage/parquet.ts";
 import type { STUDY_RUN, STUDY_TABLES, StudyTable } from "../storage/study-tables.ts";
+import type { Selection } from "./options.ts";
 
 /** The paths given to the command, or an institution's stored data. */
 export type Source = {
   /** For data that is not an offering, such as a survey or an ARFF file. */
   files: ExportFile[];
+  /** It has been applied to the offerings, and not to the files. */
+  selection?: Selection;
   /** By term start, then course; running and finished alike. Throws InputError when the files cannot be read. */
   offerings(): Promise<Offering[]>;
 };

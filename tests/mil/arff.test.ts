@@ -125,6 +125,14 @@ describe("studying ARFF", () => {
     expect(await milStudy.report(findings)).toContain("100.0% of bags");
   });
 
+  it("chooses among files by course, and refuses to choose by term", async () => {
+    const source = filesSource({ "one-mil.arff": threeClasses, "two-mil.arff": threeClasses });
+    const chosen = (selection) => study({ ...source, selection }, { positive: "c", learners: ["ZeroR"] });
+
+    expect((await chosen({ courses: ["TWO"] })).details.courses).toMatchObject([{ course: "two" }]);
+    await expect(chosen({ terms: ["2014J"] })).rejects.toThrow(/has no terms/);
+  });
+
   it.each([
     [threeClasses, {}, /x\.arff: .*--positive: a, b, c/],
     [threeClasses, { positive: "a", asOf: 3 }, /no days/],

@@ -3,6 +3,7 @@ import { percent, pValue } from "../../reports/format.ts";
 import { measuresOf } from "../../stats/confusion.ts";
 import { mean } from "../../stats/summary.ts";
 
+import { beatsBaseline } from "../baseline.ts";
 import type { Findings, Study, StudyRow } from "../study.ts";
 import { type Comparison, compareLearners, MEASURES, type Measure } from "./comparison.ts";
 import { type Evaluation, LEARNERS, type LearnerName, leaveOneOut, type Settings } from "./leave-one-out.ts";
@@ -16,9 +17,6 @@ export type Row = StudyRow<"study_first_unit">;
 export type Test = Comparison & { population: string; measure: Measure; courses: number };
 export type Details = Input & { settings: Settings; tests: Test[] };
 export type FirstUnitFindings = Findings<"study_first_unit", Details>;
-
-/** A gain over the baseline that is smaller than this is of no use to anyone. */
-const USEFUL_GAIN = 0.01;
 
 export const firstUnitStudy: Study<FirstUnitOptions, Input, Work, Evaluation, "study_first_unit", Details> = {
   table: "study_first_unit",
@@ -87,13 +85,12 @@ function findingOf(results: Row[], tests: Test[]): string {
   const against = (rows: Row[]) =>
     `${percent(average(rows, "accuracy"), 1)} of students, against ${percent(average(rows, "baseline"), 1)}`;
   const [all, completers] = [rowsOf("all"), rowsOf("completers")];
-  const isUseful = average(all, "accuracy") - average(all, "baseline") >= USEFUL_GAIN;
   const { cut_off: cutOff, out_of: outOf } = all[0]!;
   const p = tests.find(({ population, measure }) => population === "all" && measure === "accuracy")?.friedman ?? null;
   return [
-    isUseful
+    beatsBaseline(all)
       ? "The first unit's mark helps to tell who will fail."
-      : "The first unit's mark says little about who will fail.",
+      : "The first unit's mark does not clearly tell who will fail.",
     `${all.length > 1 ? `Averaged over ${all.length} courses, the` : "The"} support vector machine is right for ${against(all)} for always guessing the commoner result, and it finds ${percent(average(all, "sensitivity"))} of those who fail or withdraw.`,
     all.length === 1 && cutOff !== null && `It expects a fail at ${cutOff} out of ${outOf}, or below.`,
     completers.some((row, at) => row.n !== all[at]!.n) &&

@@ -3,6 +3,7 @@ import { decimal, percent, pValue } from "../../reports/format.ts";
 import { type Confusion, measuresOf } from "../../stats/confusion.ts";
 import { type Wilcoxon, wilcoxon } from "../../stats/significance.ts";
 import { mean, sum } from "../../stats/summary.ts";
+import { beatsBaseline } from "../baseline.ts";
 import type { Done, Findings } from "../study.ts";
 import { type Course, submitters } from "./course.ts";
 import { gridOf, type LearnerName, type MilOptions, REPRESENTATIONS, type Representation } from "./options.ts";
@@ -106,7 +107,7 @@ export function findingsOf(
       model === null ? [] : { course: courses[course]!.name, representation: layout, learner, text: model },
     ),
   };
-  return { finding: findingOf(details), results, details };
+  return { finding: findingOf(results, details), results, details };
 }
 
 /** Every seed meets the same students, so the measures of the summed counts are the means of the seeds' measures. */
@@ -167,11 +168,12 @@ export function bestOf<Item extends Mean>(rows: Item[]): Item {
   return (comparable.length > 0 ? comparable : rows).reduce((best, row) => (row.accuracy > best.accuracy ? row : best));
 }
 
-/** A gain over the baseline that is smaller than this is of no use to anyone. */
-const USEFUL_GAIN = 0.01;
+/** On random outcomes, the best of a few dozen models is usually one or two of these above the baseline. */
+const STANDARD_ERRORS_FOR_THE_BEST = 3;
 
-function findingOf({ asOf, isCoursework, courses, means, tests }: Details): string {
+function findingOf(results: Row[], { asOf, isCoursework, courses, means, tests }: Details): string {
   const { learner, representation, accuracy, baseline } = bestOf(means);
+  const ofBest = results.filter((row) => row.learner === learner && row.representation === representation);
   const [evidence, question, cases] = isCoursework
     ? [asOf === null ? "A whole term's coursework" : `Coursework up to day ${asOf}`, "who passes", "students"]
     : ["The bags' content", "their class", "bags"];
@@ -181,8 +183,9 @@ function findingOf({ asOf, isCoursework, courses, means, tests }: Details): stri
     .map((other) => tests.find(({ first, second }) => first === "simplemi" && second === other))
     .find(Boolean);
   return [
-    `${evidence} ${accuracy - baseline >= USEFUL_GAIN ? "helps to tell" : "says little about"} ${question}.`,
+    `${evidence} ${beatsBaseline(ofBest, STANDARD_ERRORS_FOR_THE_BEST) ? "helps to tell" : "does not clearly tell"} ${question}.`,
     `${average} best model here, ${learner} on ${representation}, is right about ${percent(accuracy, 1)} of ${cases}, against ${percent(baseline, 1)} for always guessing the commoner result.`,
+    ...(means.length > 1 ? [`It was picked from ${means.length} on the same folds, which flatters it.`] : []),
     ...(test ? [comparisonOf(test)] : []),
   ].join(" ");
 }

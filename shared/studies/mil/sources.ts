@@ -5,7 +5,7 @@ import { InputError } from "../../domain/errors.ts";
 import type { Offering } from "../../domain/offering.ts";
 import type { ExportFile } from "../../ingest/reading.ts";
 import { readArff } from "../arff.ts";
-import { listed } from "../selection.ts";
+import { listed, selectNamed } from "../selection.ts";
 import type { Source } from "../study.ts";
 import { courseFromArff, hasBags } from "./arff-course.ts";
 import { type Course, courseOf, studentsByCourse, submitters, unfinishedIn } from "./course.ts";
@@ -21,7 +21,7 @@ const isArff = ({ name }: ExportFile): boolean => /\.arff$/i.test(name);
 
 export async function findCourses(source: Source, options: MilOptions): Promise<Courses> {
   const found = source.files.some(isArff)
-    ? await fromArff(source.files, options)
+    ? await fromArff(source, options)
     : fromOfferings(await source.offerings(), options);
   const { courses, leftOut }: Courses = { courses: [], leftOut: found.leftOut };
   for (const course of found.courses) {
@@ -39,8 +39,9 @@ function fromOfferings(offerings: Offering[], { asOf, positive }: MilOptions): C
   return { courses, leftOut: unfinishedIn(offerings) };
 }
 
-async function fromArff(files: ExportFile[], { asOf, positive }: MilOptions): Promise<Courses> {
+async function fromArff({ files, selection = {} }: Source, { asOf, positive }: MilOptions): Promise<Courses> {
   if (asOf !== undefined) throw new InputError("An ARFF file has no days, so --as-of cannot apply to it.");
+  if (selection.terms) throw new InputError("An ARFF file has no terms, so --terms cannot apply to it.");
   const found: Courses = { courses: [], leftOut: [] };
   for (const file of files) {
     try {
@@ -56,7 +57,8 @@ async function fromArff(files: ExportFile[], { asOf, positive }: MilOptions): Pr
       throw error instanceof InputError ? new InputError(`${file.name}: ${error.message}`) : error;
     }
   }
-  return found;
+  if (!selection.courses) return found;
+  return { ...found, courses: selectNamed(found.courses, selection.courses, "course", ({ name }) => name) };
 }
 
 function faultOf(course: Course, asOf: number | undefined): string | null {

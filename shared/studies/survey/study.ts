@@ -6,6 +6,7 @@ import type { TrainingSet } from "../../learners/learner.ts";
 import { decimal, percent, whole } from "../../reports/format.ts";
 import { createRandom, shuffled } from "../../stats/random.ts";
 import { ascending, mean, quantile } from "../../stats/summary.ts";
+import { beatsBaseline } from "../baseline.ts";
 import { classCounts, commonest, placeOfLargest } from "../classes.ts";
 import { selectNamed } from "../selection.ts";
 import type { Findings, Study, StudyRow } from "../study.ts";
@@ -166,7 +167,7 @@ function splitOf(rows: number, options: SurveyOptions): typeof PAPER_SPLIT {
 function findingOf(results: Row[], { target, commonest: usual, importance }: Details): string {
   const [bpnn, rbfn] = results as [Row, Row];
   const [baseline, n] = [bpnn.baseline!, bpnn.n_test!];
-  const beats = Math.max(bpnn.accuracy!, rbfn.accuracy!) > baseline + 1.96 * Math.sqrt((baseline * (1 - baseline)) / n);
+  const beats = results.some((row) => beatsBaseline([{ ...row, n }]));
   const auc = Math.max(bpnn.auc ?? 0, rbfn.auc ?? 0);
   // The standard error of an AUC when the answers say nothing.
   const hasSignal = auc > 0.5 + 1.96 * Math.sqrt((n + 1) / (12 * baseline * (1 - baseline) * n * n));
