@@ -10,9 +10,8 @@ export function defineDecision(command: Command, decision: "confirm" | "retract"
   withClientFlags(command)
     .argument("<upload>", 'its id, as "earlymark status" shows it')
     .action(async (id: string, flags: ClientFlags & { since?: string }) => {
-      const query = flags.since === undefined ? "" : `?${new URLSearchParams({ since: flags.since })}`;
       const status = await withClient(flags, async (client) => {
-        await client.call("POST", `/uploads/${encodeURIComponent(id)}/${decision}${query}`);
+        await (decision === "confirm" ? client.confirm(id) : client.retract(id, flags.since));
         return followUpload(client, id);
       });
       const isUndone = decision === "retract" && status.state !== "failed";

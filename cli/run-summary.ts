@@ -100,6 +100,11 @@ function driftLines(offerings: OfferingRecord[]): string[] {
 async function scoreLines(store: Store, offerings: OfferingRecord[]): Promise<string[]> {
   const sets = offerings.flatMap(({ scores }) => scores ?? []);
   if (sets.length === 0) {
+    const others = (await store.records.offerings.list()).filter(({ scores }) => scores !== null).length;
+    if (others > 0)
+      return [
+        `Nothing in this export is running. This model scores the ${counted(others, "running offering")} sent before.`,
+      ];
     const finished = offerings.flatMap(({ revision }) => (revision?.state === "finished" ? revision : []));
     const latest = finished.sort((a, b) => Date.parse(b.termStart!) - Date.parse(a.termStart!))[0];
     const replay = `To see what a term would have looked like, add --replay ${JSON.stringify(latest?.term)} --as-of 56, with a new --data folder.`;

@@ -60,7 +60,8 @@ export type Client = Transport & {
   ): Promise<string>;
   uploadStatus(id: string): Promise<UploadDetail>;
   confirm(upload: string): Promise<UploadStatus>;
-  retract(upload: string): Promise<UploadStatus>;
+  /** `since` is a date or time, for a folder whose earlier files are to stay. */
+  retract(upload: string, since?: string): Promise<UploadStatus>;
 
   offerings(): Promise<ApiOffering[]>;
   offering(name: OfferingName): Promise<ApiOffering>;
@@ -107,7 +108,7 @@ export function createClient(options: ClientOptions): Client {
     status: () => call("GET", "/status"),
     uploadStatus: (id) => call("GET", path`/uploads/${id}`),
     confirm: (id) => call("POST", path`/uploads/${id}/confirm`),
-    retract: (id) => call("POST", path`/uploads/${id}/retract`),
+    retract: (id, since) => call("POST", path`/uploads/${id}/retract` + (since ? path`?since=${since}` : "")),
     offerings: () => list("/offerings"),
     offering: ({ course, term }) => call("GET", path`/offerings/${course}/${term}`),
     offeringScores,

@@ -7,11 +7,12 @@ import type { OutcomeMatch } from "../ingest/reading.ts";
 import { columnsOf } from "./columns.ts";
 import { type Clock, dayOn, enrolmentsOf } from "./enrolments.ts";
 import { type Evidence, type Finding, finding, ofKind } from "./evidence.ts";
+import { historyOf } from "./history.ts";
 import { membersOf } from "./members.ts";
 import { matchOf, outcomesKnown, poorMatchMessage } from "./outcomes.ts";
 import { withoutPlaceholders } from "./placeholders.ts";
 import { type Calendar, calendarOf, dateIn, dayIn, isOver, lastDayOf } from "./timing.ts";
-import { historyOf, lastOf } from "./weeks.ts";
+import { lastOf } from "./week.ts";
 
 export type Assembly = {
   name: OfferingName;

@@ -4,7 +4,7 @@ import { nameKey } from "../domain/term.ts";
 import type { GradebookAssessment } from "../ingest/gradebooks/gradebook.ts";
 import type { ScheduleItem, SchedulePart } from "../ingest/parts.ts";
 import { type Evidence, type Finding, finding } from "./evidence.ts";
-import type { Week } from "./weeks.ts";
+import type { Week } from "./week.ts";
 
 /** The share of a class with a mark at which a column counts as begun. A few keen students do not begin it. */
 const BEGUN = 1 / 4;

@@ -8,6 +8,7 @@ export type Evidence<Of extends Part = Part> = Of & { upload: string; confirmed:
 /** A problem that shows only beside other uploads. It belongs in the reports of `uploads`. */
 export type Finding = Problem & { uploads: string[] };
 
+const ONE_DELIVERY_MS = 3_600_000;
 const NATURAL = new Intl.Collator("en", { numeric: true });
 
 /** Within one upload, `week 10` follows `week 9`, and `grades (1).csv` follows `grades.csv`. */
@@ -19,6 +20,13 @@ export function byReceipt(a: Arrival, b: Arrival): number {
     NATURAL.compare(stem(a), stem(b)) ||
     compareText(a.file, b.file)
   );
+}
+
+/** Whether files were sent together, though a folder receives them one by one and in any order. */
+export function cameTogether(files: Pick<Arrival, "upload" | "receivedAt">[]): boolean {
+  const times = files.map(({ receivedAt }) => receivedAt).sort();
+  if (new Set(files.map(({ upload }) => upload)).size > 1) return false;
+  return times.length === 0 || Date.parse(times.at(-1)!) - Date.parse(times[0]!) <= ONE_DELIVERY_MS;
 }
 
 type Arrival = Pick<Evidence, "receivedAt" | "upload" | "file">;

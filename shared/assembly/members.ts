@@ -2,7 +2,7 @@
 import { compareText, PROTECTED_ATTRIBUTES } from "../domain/offering.ts";
 import { dateOf } from "../domain/term.ts";
 import type { PeoplePart, Person } from "../ingest/parts.ts";
-import type { Listing, Week } from "./weeks.ts";
+import type { Listing, Week } from "./week.ts";
 
 export type Member = Listing & {
   person: Person;

@@ -1,13 +1,11 @@
 /** What an uploader can decide about an upload afterwards. Each is recorded, and the pipeline does the rest. */
+import { cameTogether } from "../assembly/evidence.ts";
 import { InputError } from "../domain/errors.ts";
 import { dateOf } from "../domain/term.ts";
 import type { Store } from "../storage/store.ts";
 import type { Upload } from "../storage/upload-records.ts";
 import { emit } from "./stage.ts";
 import { isRetracted, isWhollyRetracted } from "./uploads.ts";
-
-/** Files that reach a folder within this time were sent together. */
-const ONE_DELIVERY_MS = 3_600_000;
 
 /** Applies the upload's held files. False if there is no such upload. */
 export function confirmUpload(store: Store, id: string): Promise<boolean> {
@@ -25,10 +23,11 @@ export function confirmUpload(store: Store, id: string): Promise<boolean> {
 export async function retractUpload(store: Store, id: string, since?: string): Promise<boolean> {
   const brought = await store.records.brought.list({ prefix: `${id}#` });
   return decide(store, id, (upload, now) => {
-    const receipts = brought.map(({ receivedAt }) => receivedAt).filter((at) => !isRetracted(upload, at));
-    const [first = now, last = first] = [receipts.sort()[0], receipts.at(-1)];
+    const live = brought.filter(({ receivedAt }) => !isRetracted(upload, receivedAt));
+    const receipts = live.map(({ receivedAt }) => receivedAt).sort();
+    const [first = now, last = now] = [receipts[0], receipts.at(-1)];
     // Retracting is final, and a folder may hold a whole term's weeks beside the one that is wrong.
-    if (since === undefined && Date.parse(last) - Date.parse(first) > ONE_DELIVERY_MS) {
+    if (since === undefined && !cameTogether(live)) {
       throw new InputError(
         `This folder's files came between ${first} and ${last}. Say from when to undo them, as in --since ${dateOf(last)}, or --since ${dateOf(first)} for all.`,
       );

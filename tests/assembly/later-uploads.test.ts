@@ -90,17 +90,17 @@ test("retracting a folder that has had files for weeks takes only those asked fo
     await bus.publish([{ type: "Object Created", detail: { object: { key } } }]);
     await pipeline.drain();
   }
-  const retract = (query) => client.call("POST", `/uploads/_loose/retract${query}`).then(pipeline.drain);
+  const retract = (since?) => client.retract("_loose", since).then(pipeline.drain);
   await drop("art", "2025-10-05");
   await drop("wrong", "2025-10-12");
 
-  await expect(retract("")).rejects.toThrow("--since 2025-10-12");
-  await retract("?since=2025-10-12");
+  await expect(retract()).rejects.toThrow("--since 2025-10-12");
+  await retract("2025-10-12");
   expect(await scored(pipeline)).toEqual(["art current"]);
 
   await setTimeout(15);
   await drop("bio");
   expect(await scored(pipeline)).toEqual(["art current", "bio current"]);
-  await retract("?since=2025-10-05");
+  await retract("2025-10-05T10:00:00+02:00");
   expect(await scored(pipeline)).toEqual([]);
 });

@@ -1,7 +1,7 @@
 /** Habits of people who keep their own tables. */
 import { expect, test } from "vitest";
 import { nameOfFile } from "../../shared/ingest/gradebooks/file-name.ts";
-import { read, rulesIn } from "../helpers/gradebooks.ts";
+import { canvas, classOf, read, rulesIn } from "../helpers/gradebooks.ts";
 
 const readTable = (text, options = {}) => read({ "class.csv": text }, options);
 const offeringIn = async (text, options = {}) => (await readTable(text, options)).offerings[0];
@@ -70,6 +70,12 @@ test.each([
   expect([named.course, named.exportedAt?.slice(0, 10)]).toEqual([course, date]);
 });
 
+test("of weeks that are sent together with no stamps, the one with the most work is the latest", async () => {
+  const weeks = { "Maths 12 Oct.csv": canvas(classOf(6, 1)), "Maths 2 Nov.csv": canvas(classOf(6, 3)) };
+
+  expect((await read(weeks)).offerings.map(scoresIn)).toEqual([classOf(6, 3).map(({ marks }) => marks)]);
+});
+
 test("a class roster with marks in it is a gradebook", async () => {
   const { offerings } = await read({ "class roster.csv": "Student ID,Gender,Quiz 1\na,F,3\nb,M,8\n" });
 
@@ -82,8 +88,9 @@ test("extra credit does not turn fractions into marks out of 5", async () => {
 
 test.each([
   ["sideways", "Assessment,Out of,Al Ng,Bo Li\nQuiz 1,10,9,3\nQuiz 2,10,8,2\nEssay,50,41,20\n"],
+  ["bad-id", "id,Quiz 1\na,4\n..,5\n"],
   ["lower-is-better", "Matrikelnummer;Klausur 1\n1001;1,0\n1002;2,3\n1003;4,0\n"],
-])("a table that is %s is refused, since its risks would be nonsense", async (rule, text) => {
+])("a table whose scores would be of no use is refused as %s", async (rule, text) => {
   const { offerings, report } = await readTable(text);
 
   expect([offerings, rulesIn(report)]).toEqual([[], [rule]]);

@@ -12,6 +12,7 @@ const LOST_DIGITS = new Fault(
   "lost-digits",
   "A spreadsheet has rounded this id into scientific notation, so its digits are lost. Export the column as text.",
 );
+const ONLY_DOTS = new Fault("bad-id", "An id cannot be only dots.");
 const LONG_NAME = new Fault("limit", `An id or name may be at most ${LIMITS.nameBytes} bytes long.`);
 const UNPRINTABLE = new Fault(
   "unprintable",
@@ -37,7 +38,9 @@ export const id: Cell<string> = (cell) => {
   const text = withPlainWidths(cell);
   if (/^\d(?:[.,]\d+e\+?|e\+)\d+$/i.test(text)) return LOST_DIGITS;
   const wrapped = /^(?:="(.+)"|'(\d+)|(\d+)[.,]00?)$/.exec(text);
-  return name(wrapped?.[1] ?? wrapped?.[2] ?? wrapped?.[3] ?? text);
+  const bare = wrapped?.[1] ?? wrapped?.[2] ?? wrapped?.[3] ?? text;
+  // No URL can name these, so the student could be neither shown nor erased.
+  return /^\.\.?$/.test(bare) ? ONLY_DOTS : name(bare);
 };
 
 /** A number with either decimal mark. Where `1,234` could be read two ways, the range decides, or else nobody does. */

@@ -1,27 +1,12 @@
 /** An offering's snapshots as its history: one week for each day on which it was exported. */
 import { compareText } from "../domain/offering.ts";
-import { dateOf, nameKey } from "../domain/term.ts";
-import type { GradebookAssessment } from "../ingest/gradebooks/gradebook.ts";
-import type { Snapshot, SnapshotStudent } from "../ingest/parts.ts";
-import { byReceipt, type Evidence, type Finding, finding } from "./evidence.ts";
-
-const MOST_LOST = 1 / 5;
-
-/** A student's marks are indexed by the columns of the file that listed them. */
-export type Listing = { student: SnapshotStudent; columns: GradebookAssessment[] };
-
-export type Week = {
-  /** The files that make it up, the latest last. */
-  files: Evidence<Snapshot>[];
-  columns: GradebookAssessment[];
-  listings: Map<string, Listing>;
-};
+import { dateOf } from "../domain/term.ts";
+import type { Snapshot } from "../ingest/parts.ts";
+import { byReceipt, cameTogether, type Evidence, type Finding, finding } from "./evidence.ts";
+import { doubtAbout } from "./holds.ts";
+import { type Listing, lastOf, sectionsOf, sharesIds, type Week } from "./week.ts";
 
 export type History = { weeks: Week[]; findings: Finding[] };
-
-export function lastOf({ files }: Week): Evidence<Snapshot> {
-  return files.at(-1)!;
-}
 
 /** Applies the snapshots in order of time. A week that would lose students is held, and the next is tried without it. */
 export function historyOf(snapshots: Evidence<Snapshot>[]): History {
@@ -36,7 +21,7 @@ export function historyOf(snapshots: Evidence<Snapshot>[]): History {
   const findings: Finding[] = [];
   for (const files of days.values()) {
     let today: Week | undefined;
-    for (const week of versionsOf(files, findings)) {
+    for (const week of versionsOf(inOrderOfWork(files), findings)) {
       const before = weeks.at(-1);
       const doubt = before && doubtAbout(week, before);
       if (doubt && !lastOf(week).confirmed) {
@@ -62,13 +47,27 @@ export function historyOf(snapshots: Evidence<Snapshot>[]): History {
 function lateArrivals(snapshots: Evidence<Snapshot>[], weeks: Week[]): Finding[] {
   const latest = lastOf(weeks.at(-1)!);
   const last = snapshots.toSorted(byReceipt).at(-1)!;
-  if (last.receivedAt <= latest.receivedAt || last.asOf >= latest.asOf || weeks.at(-1)!.files.includes(last)) return [];
+  if (cameTogether([last, latest]) || last.asOf >= latest.asOf || weeks.at(-1)!.files.includes(last)) return [];
   const message = `This is dated before ${latest.file} (${dateOf(latest.asOf)}), which stays current. If it is newer, send it with --as-of.`;
   return [finding("older-file", message, [last])];
 }
 
 function passedOver(message: string): string {
   return message.replace("is held, and stays as it was: this file", "has newer data, so this file was not used. It");
+}
+
+/** Of several weeks' files that come together with no stamps, neither names nor arrival tell the last. Its marks do. */
+function inOrderOfWork(files: Evidence<Snapshot>[]): Evidence<Snapshot>[] {
+  const isOverwritten = new Set(files.map(({ file }) => file)).size < files.length;
+  if (files.length === 1 || isOverwritten || !cameTogether(files)) return files;
+  if (files.some(({ asOfFrom }) => asOfFrom === "file")) return files;
+  const begun = new Map(files.map((file) => [file, columnsBegun(file)]));
+  return files.toSorted((a, b) => begun.get(a)! - begun.get(b)!);
+}
+
+function columnsBegun({ students }: Snapshot): number {
+  const scored = students.flatMap(({ marks }) => marks.filter(({ status }) => status === "scored"));
+  return new Set(scored.map(({ assessment }) => assessment)).size;
 }
 
 /** One day's files, with sections joined. Each version corrects the one before. */
@@ -125,50 +124,4 @@ function joined(earlier: Week, week: Week, others: Listing[]): Week {
     return [student.id, { student, columns: [...listing.columns, ...foreign] }];
   });
   return { files: [...earlier.files, ...week.files], columns: [...columns.values()], listings: new Map(listings) };
-}
-
-function doubtAbout(week: Week, before: Week): string | null {
-  const [now, then] = [lastOf(week).idColumn, lastOf(before).idColumn];
-  if (nameKey(now ?? "") !== nameKey(then ?? "")) {
-    const named = (column: string | null): string => (column === null ? "row numbers" : `"${column}"`);
-    return `takes its ids from ${named(now)}, and the last took them from ${named(then)}`;
-  }
-  const enrolled = [...before.listings.values()].map(({ student }) => student).filter(({ inactive }) => !inactive);
-  const lost = enrolled.filter(({ id }) => !week.listings.has(id));
-  // An erasure must not change whether a week is held.
-  const size = enrolled.length + erasedIn(before);
-  const lacking = lost.length + Math.max(0, erasedIn(before) - erasedIn(week));
-  if (lacking > MOST_LOST * size) return `lacks ${lacking} of the ${size} students`;
-
-  if (isOtherWork(week, before)) return "has none of the assessments that were marked in the last";
-
-  const remaining = new Set([...week.listings.values()].flatMap(({ student }) => [...sectionsOf(student)]));
-  const stayed = new Set(enrolled.filter(({ id }) => week.listings.has(id)).flatMap((each) => [...sectionsOf(each)]));
-  const gone = lost.flatMap((student) => [...sectionsOf(student).difference(remaining).difference(stayed)]);
-  // A section of one goes whenever its student does.
-  return new Set(gone).size < gone.length ? "lacks a whole section" : null;
-}
-
-function erasedIn({ files }: Week): number {
-  return files.reduce((sum, { erased = 0 }) => sum + erased, 0);
-}
-
-/** The same students take several courses, so their ids do not show that a file is another course's. */
-function isOtherWork(week: Week, before: Week): boolean {
-  const marked = new Set<GradebookAssessment>();
-  for (const { student, columns } of before.listings.values()) {
-    for (const { assessment, status } of student.marks) if (status === "scored") marked.add(columns[assessment]!);
-  }
-  const kept = new Set(week.columns.flatMap(({ id, name }) => [nameKey(id), nameKey(name)]));
-  return marked.size > 1 && [...marked].every(({ id, name }) => !kept.has(nameKey(id)) && !kept.has(nameKey(name)));
-}
-
-/** Row numbers hold for one file only. */
-function sharesIds(a: Snapshot, b: Snapshot): boolean {
-  return a.idColumn !== null && b.idColumn !== null && nameKey(a.idColumn) === nameKey(b.idColumn);
-}
-
-/** Canvas joins a student's sections into one phrase. */
-function sectionsOf({ section }: SnapshotStudent): Set<string> {
-  return new Set(section?.split(/,? and |, /).map(nameKey));
 }
