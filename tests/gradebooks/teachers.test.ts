@@ -88,7 +88,7 @@ test("extra credit does not turn fractions into marks out of 5", async () => {
 
 test.each([
   ["sideways", "Assessment,Out of,Al Ng,Bo Li\nQuiz 1,10,9,3\nQuiz 2,10,8,2\nEssay,50,41,20\n"],
-  ["bad-id", "id,Quiz 1\na,4\n..,5\n"],
+  ["bad-id", canvas([...classOf(2, 1), { id: "..", marks: [5] }])],
   ["lower-is-better", "Matrikelnummer;Klausur 1\n1001;1,0\n1002;2,3\n1003;4,0\n"],
 ])("a table whose scores would be of no use is refused as %s", async (rule, text) => {
   const { offerings, report } = await readTable(text);
