@@ -99,8 +99,11 @@ describe("the audit log", () => {
     await adviser.call("GET", `/students/${second.student_id}/scores`);
     await adviser.call("POST", `/students/${first.student_id}/follow-ups`, { kind: "contacted" });
 
+    await adviser.call("GET", "/openapi.json");
+
     const actionsOn = async ({ student_id }) =>
       (await admin.list(`/audit?student_id=${student_id}`)).map((entry) => `${entry.actor} ${entry.action}`);
+    expect(await actionsOn({ student_id: "00417" })).toEqual([]);
     expect(await actionsOn(second)).toEqual([`${actor} GET /v1/students/:id/scores`]);
     expect((await actionsOn(first)).sort()).toEqual([
       `${actor} GET /v1/offerings/${first.course}/${first.term}/scores`,

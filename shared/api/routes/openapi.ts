@@ -12,6 +12,8 @@ const describeApi = createRoute({
 export function openApiRoutes(api: Api): void {
   api.openapi(describeApi, async (context) => {
     const { documentOf } = await import("../document.ts");
+    // Its examples are nobody's data, even where a student has the same id.
+    context.set("namedInPage", []);
     return context.json({ ...documentOf(api) }, 200);
   });
 }
