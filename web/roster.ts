@@ -55,8 +55,13 @@ function idIn(cell: string): string {
 }
 
 async function sheetOf(file: File): Promise<string[][]> {
-  const { readSheet } = await import("read-excel-file/universal");
-  return (await readSheet(file)).map((row) => row.map((cell) => String(cell ?? "")));
+  const [{ readSheet }, { unzipSync, zipSync }] = await Promise.all([
+    import("read-excel-file/universal"),
+    import("fflate"),
+  ]);
+  // The reader would inflate a large sheet in a worker made from a blob, which the content security policy forbids.
+  const uncompressed = zipSync(unzipSync(await file.bytes()), { level: 0 });
+  return (await readSheet(new Blob([uncompressed]))).map((row) => row.map((cell) => String(cell ?? "")));
 }
 
 async function csvOf(file: File): Promise<string[][]> {

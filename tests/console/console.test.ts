@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { startServer } from "../../cli/runtime/server.ts";
 import { buildConsole } from "../../scripts/build-console.ts";
+import { workbook } from "../gradebooks/workbook.ts";
 import { browserPath, launchBrowser, openTab, seriousFaults, settled } from "../helpers/browser.ts";
 import { parseCsv } from "../helpers/csv.ts";
 import { canvas, canvasName, classOf, folderOf } from "../helpers/gradebooks.ts";
@@ -131,7 +132,7 @@ describe.skipIf(!browserPath)("the console", async () => {
     expect((await pipeline.scores()).map(({ term }) => term)).toEqual(Array(7).fill("current"));
   });
 
-  it("shows neither a leaver's score nor an undone upload's as current", async () => {
+  it("shows neither a leaver's score, an undone upload's nor an open tab's as current", async () => {
     const pipeline = newInstitution();
     await pipeline.run(folderOf(week("2026-10-05", 10, 1)));
     await pipeline.run(folderOf(week("2026-10-12", 9, 2)));
@@ -150,6 +151,10 @@ describe.skipIf(!browserPath)("the console", async () => {
     await find("s0");
     await sees(page, /rests on 2 pieces of work/);
     expect(await page.locator(".chart").getAttribute("aria-label")).toMatch(/^art on 5 Oct[^.]+\. art on 12 Oct[^.]+$/);
+    await pipeline.run(folderOf(week("2026-10-26", 9, 3)));
+    await page.clock.setSystemTime(Date.now() + 3_600_000);
+    await page.evaluate(() => dispatchEvent(new Event("focus")));
+    await sees(page, /rests on 3 pieces of work/);
     await find("nobody");
     await sees(page, /No score has been served[\s\S]+Erase this student/);
   });
@@ -260,6 +265,13 @@ describe.skipIf(!browserPath)("the console", async () => {
       { name: `'${name}`, course: `'${course}`, student_id: id },
     ]);
     expect(sent.join()).not.toContain("Ada");
+
+    await page.getByRole("button", { name: "Hide" }).click();
+    const many = Array.from({ length: 6000 }, (_, at) => [`s${at}`, `Person ${at}`]);
+    await page
+      .getByLabel("Show names")
+      .setInputFiles(fileWith("all.xlsx", workbook({ All: [["ID", "Name"], ...many] })));
+    await sees(page, "Hide 6,000 names");
   });
 
   it("erases a student once their id is typed", async () => {
