@@ -5,19 +5,18 @@ import { join, posix } from "node:path";
 import type { Offering, OfferingName } from "../domain/offering.ts";
 import { latestOf, termKey } from "../domain/term.ts";
 import { type Bundle, classesOf, needsEarlier } from "./bundles.ts";
-import { columnNamed } from "./gradebooks/choices.ts";
-import { headerOf } from "./gradebooks/grid.ts";
 import { readRoster } from "./gradebooks/oneroster/roster.ts";
 import { unreadHeadings } from "./gradebooks/oneroster/tables.ts";
 import { readGradebook } from "./gradebooks/read.ts";
 import { type Namer, namerFor } from "./naming.ts";
-import type { ExportOptions, FileOptions } from "./options.ts";
+import type { ExportOptions } from "./options.ts";
 import { readOuladExport } from "./oulad/export.ts";
 import { type CalendarPart, type Origin, type Part, scopeKey } from "./parts.ts";
 import { Fault, Problems } from "./problems.ts";
 import type { ExportFile, ExportReport, FileReport } from "./reading.ts";
 import { replayed } from "./replay.ts";
 import { isOptionsFile, withSavedOptions } from "./saved-options.ts";
+import { optionsWhereTheyFit } from "./shared-options.ts";
 import { readSide } from "./side/read.ts";
 import type { SideTable } from "./side/tables.ts";
 import { offeringOf, partsOf, withAsOf } from "./snapshots.ts";
@@ -80,7 +79,7 @@ export async function readContents(
     calendar.map(({ term }) => term!),
   );
 
-  const { parts: gradebooks, setAside } = await readGradebooks(others, desk);
+  const { parts: gradebooks, setAside } = await readGradebooks(others, sides, desk);
   const bundles = await readBundles(rosters, desk);
   const classes = bundles.flatMap((bundle) => (bundle.delta ? [] : classesOf(bundle, bundle.roster, problems)));
   const terms = [...Map.groupBy([...gradebooks, ...classes], ({ term }) => termKey(term!)).values()];
@@ -125,11 +124,15 @@ function note({ reports }: Desk, file: ExportFile, found: Omit<FileReport, "name
 }
 
 /** Each file stands alone: one that cannot be read is set aside, and the others go through. */
-async function readGradebooks(tables: Table[], desk: Desk): Promise<{ parts: Part[]; setAside: OfferingName[] }> {
+async function readGradebooks(
+  tables: Table[],
+  sides: Table[],
+  desk: Desk,
+): Promise<{ parts: Part[]; setAside: OfferingName[] }> {
   const { namer, problems } = desk;
   const parts: Part[] = [];
   const setAside: OfferingName[] = [];
-  const optionsFor = optionsWhereTheyFit(tables, desk.options);
+  const optionsFor = optionsWhereTheyFit(tables, sides, desk.options);
   for (const [file, sheets] of Map.groupBy(tables, ({ file }) => file)) {
     desk.onProgress(`Reading ${file.name}`);
     const naming = namer.of(file.name);
@@ -158,19 +161,6 @@ async function readGradebooks(tables: Table[], desk: Desk): Promise<{ parts: Par
     }
   }
   return { parts, setAside };
-}
-
-/** One export may hold finished gradebooks and running ones, so a column named for all need only be in some. */
-function optionsWhereTheyFit(tables: Table[], given: ExportOptions): (table: Table, own: FileOptions) => FileOptions {
-  const has = ({ head }: Table, heading: string): boolean =>
-    head.some((cells, at) => columnNamed(headerOf(cells, at + 1), heading) !== undefined);
-  const shared = (["final", "section"] as const).filter(
-    (option) => given[option] !== undefined && tables.some((table) => has(table, given[option]!)),
-  );
-  return (table, own) => {
-    const absent = shared.filter((option) => own[option] === given[option] && !has(table, own[option]!));
-    return { ...own, ...Object.fromEntries(absent.map((option) => [option, undefined])) };
-  };
 }
 
 async function readBundles(tables: Table[], desk: Desk): Promise<Bundle[]> {

@@ -65,7 +65,7 @@ describe("Canvas", () => {
   });
 
   it("is not changed by options meant for a plain table", async () => {
-    const { gradebook } = await sample("canvas.csv", { id: "Ref", marks: ["G1"], max: 20 });
+    const { gradebook } = await sample("canvas.csv", { marks: ["G1"], max: 20 });
     expect(gradebook).toEqual((await sample("canvas.csv")).gradebook);
   });
 

@@ -126,6 +126,13 @@ describe("in a bulk upload", () => {
     expect(rulesIn(report)).toEqual(["options"]);
   });
 
+  test("an id column that no file has is an error, and one that another file has leaves an LMS's own", async () => {
+    const mixed = await read({ "bio.csv": book, "art.csv": "Seat,Quiz 1\nx,4\ny,5\n" }, { id: "Seat" });
+
+    expect(mixed.offerings.map(({ enrolments }) => enrolments[0]!.studentId)).toEqual(["x", "s0"]);
+    expect((await read({ "bio.csv": book }, { id: "Seat" })).report.refused).toMatchObject([{ course: "bio" }]);
+  });
+
   test("the final column need be only in the finished gradebooks", async () => {
     const files = { "Fall 2025/bio.csv": "id,Quiz 1,End\na1,4,9\na2,5,10\n", "bio.csv": text };
 

@@ -22,6 +22,11 @@ export const TOO_BIG_A_CLASS = new Fault(
 );
 export const REPEATED_ROW = new Fault("repeated-row", "This row repeats an earlier one, so it counts once.");
 
+const MARKS_PASSED_OVER = new Fault(
+  "marks-option",
+  "The option marks names a column that this file lacks, so all of its assessments were read.",
+);
+
 export function isTooBig(students: number, assessments: number): boolean {
   return students > LIMITS.studentsInOffering || assessments > LIMITS.assessmentsInOffering;
 }
@@ -88,7 +93,9 @@ function withOptions(
   { id, marks, final: finalName }: GradebookOptions,
 ): { layout: Layout; final?: Pick<Item, "column" | "rowOf"> | undefined } {
   const idColumn = id === undefined ? undefined : columnNamed(grid, id);
+  if (id !== undefined && idColumn === undefined) reportAbsent("id", id, grid);
   const chosen = new Set(marks?.map((name) => itemNamed(layout.items, grid, name)));
+  if (!layout.typed && chosen.has(undefined)) grid.findings.warn(MARKS_PASSED_OVER);
   const items =
     marks && !layout.typed && !chosen.has(undefined) ? layout.items.filter((item) => chosen.has(item)) : layout.items;
   const ids = idColumn === undefined ? layout.ids : [idColumn];
