@@ -2,7 +2,7 @@ import type { CohortOnDay } from "../bags/bags.ts";
 import type { Assessment, Mark } from "../domain/offering.ts";
 import { ascending, mean, quantile, sum, Tally } from "../stats/summary.ts";
 import { type ClassActivity, profileActivity } from "./activity.ts";
-import { type ItemProfile, profileItem } from "./item-profile.ts";
+import { type ItemProfile, isExtraCredit, profileItem } from "./item-profile.ts";
 import { lengthOf, orderOfTime } from "./timeline.ts";
 
 /** All that features know of a student's classmates. */
@@ -86,7 +86,7 @@ export function workReached(items: ItemProfile[]): number {
 
 /** Many teachers add a column only when they mark it, so a gradebook with none to come may be anywhere in its course. */
 function elapsedByWork(items: ItemProfile[]): number {
-  return items.every((item) => item.reached) ? Number.NaN : workReached(items);
+  return items.every((item) => item.reached || isExtraCredit(item.assessment)) ? Number.NaN : workReached(items);
 }
 
 /** With no weights at all, items count by their points. A lone blank takes the mean of the others. */
@@ -106,7 +106,9 @@ function dayOf({ dated, usualDay, assessment }: ItemProfile): number {
 
 function recentOf(cohort: CohortOnDay, items: ItemProfile[]): number[] {
   const shares = items.map((item) => item.handedIn);
-  const recent = orderOfTime(cohort, shares).filter((index) => shares[index]! > MUCH_OF_CLASS);
+  const recent = orderOfTime(cohort, shares).filter(
+    (index) => shares[index]! > MUCH_OF_CLASS && !isExtraCredit(items[index]!.assessment),
+  );
   const isDated = recent.every((index) => items[index]!.dated);
   return (isDated ? recent.sort((a, b) => dayOf(items[a]!) - dayOf(items[b]!)) : recent).reverse();
 }

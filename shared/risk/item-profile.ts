@@ -34,7 +34,7 @@ const MOST = 0.5;
 /** With a due day that has passed, this share is enough: fewer suggests an optional item or one not yet recorded. */
 const SOME = 0.1;
 
-/** `marks` are those of a class of `size` on `day`. Trust and recency depend on the other items, and start at 1. */
+/** `marks` are those of a class of `size` on `day`. Trust and recency depend on the other items, so they are first guesses. */
 export function profileItem(
   assessment: Assessment,
   weight: number,
@@ -61,20 +61,26 @@ export function profileItem(
   const handedIn = (marks.length - excused) / Math.max(1, size - excused);
   const days = ascending(submitted);
   const { dueDay } = assessment;
+  const isDue = dueDay === null || Number.isNaN(day) ? handedIn >= MOST : dueDay <= day && handedIn >= SOME;
   return {
     assessment,
     weight,
     outOf,
-    reached: dueDay === null || Number.isNaN(day) ? handedIn >= MOST : dueDay <= day && handedIn >= SOME,
+    reached: isDue && !isExtraCredit(assessment),
     handedIn,
     dated: days.length > 0,
     usualDay: quantile(days, 0.5),
     days,
     marks: tally,
     rankOf: rankingOf(counts),
-    trust: 1,
+    trust: isExtraCredit(assessment) ? 0 : 1,
     recency: 1,
   };
+}
+
+/** Work out of no points and of no weight can only add to a grade, so nobody can miss it. */
+export function isExtraCredit({ max, weight }: Assessment): boolean {
+  return max === 0 && !weight;
 }
 
 /** NaN unless scored. */

@@ -3,7 +3,7 @@ import type { Bag } from "../bags/bags.ts";
 import type { Mark } from "../domain/offering.ts";
 import type { Estimate } from "../domain/score.ts";
 import type { ClassProfile } from "./class-profile.ts";
-import type { ItemProfile } from "./item-profile.ts";
+import { type ItemProfile, isExtraCredit } from "./item-profile.ts";
 import { percent } from "./statements.ts";
 
 const NONE = -1;
@@ -12,7 +12,8 @@ const LEAST_FALL = 0.01;
 
 /** A student's next item is the newest that they lack of those reached, else the first to come. NONE if they have all. */
 export function nextItemFinder({ items, recent, day }: ClassProfile): (bag: Bag) => number {
-  const isToCome = ({ reached, assessment }: ItemProfile): boolean => !reached && !((assessment.dueDay ?? day) < day);
+  const isToCome = ({ reached, assessment }: ItemProfile): boolean =>
+    !reached && !isExtraCredit(assessment) && !((assessment.dueDay ?? day) < day);
   const order = [
     ...recent.filter((index) => items[index]!.reached),
     ...[...items.keys()].filter((index) => isToCome(items[index]!)),

@@ -41,10 +41,15 @@ export const STRENGTHS: Partial<Record<Topic, Statement>> = {
   activity: (bag, profile) => notableActivity(bag, profile, 1),
 };
 
+/** For a student at risk of whom no topic has anything to say. */
+export const SLIGHT_CONCERN: Statement = (bag, profile) => weakestMark(bag, profile) ?? workOnDueDay(bag, profile);
+
 /** Differences from the class smaller than this share of the maximum are not worth remarking on. */
 const LEAST_DIFFERENCE = 0.02;
 /** Nor is coming after less than this share of the class. */
-const LEAST_SHARE_EARLIER = 0.3;
+const LEAST_SHARE_EARLIER = 0.65;
+/** As a share of the maximum: a mark below this is worth mentioning even if the class did no better. */
+const WEAK_MARK = 0.6;
 /** In a smaller class, an average would give away classmates' marks. */
 const FEWEST_FOR_AN_AVERAGE = 5;
 
@@ -104,11 +109,19 @@ function notableMark(bag: Bag, profile: ClassProfile, effects: ItemEffects, sign
     return effects ? Math.exp(-sign * effects[mark.assessment]!) : difference * Math.sqrt(item.weight + 0.02);
   });
   if (!found) return null;
-  const { assessment, marks, outOf } = found.item;
+  const { marks, outOf } = found.item;
+  if (marks.count < FEWEST_FOR_AN_AVERAGE) return scored(found);
+  return `${scored(found)}, against a class average of ${Number((marks.mean * outOf).toPrecision(3))}`;
+}
+
+function weakestMark(bag: Bag, profile: ClassProfile): string | null {
+  const found = mostOf(bag, profile, (mark, item) => WEAK_MARK - fractionOf(mark, item));
+  return found && scored(found);
+}
+
+function scored({ mark, item: { assessment } }: Found): string {
   const maximum = assessment.max ? ` out of ${assessment.max}` : "";
-  const scored = `Scored ${Number(found.mark.score!.toFixed(2))}${maximum} on ${assessment.name}`;
-  if (marks.count < FEWEST_FOR_AN_AVERAGE) return scored;
-  return `${scored}, against a class average of ${Number((marks.mean * outOf).toPrecision(3))}`;
+  return `Scored ${Number(mark.score!.toFixed(2))}${maximum} on ${assessment.name}`;
 }
 
 function notableAverage(bag: Bag, { items }: ClassProfile, sign: number): string | null {
@@ -142,6 +155,13 @@ function lastMinuteWork(bag: Bag, profile: ClassProfile): string | null {
   );
   if (!found || found.value < LEAST_SHARE_EARLIER) return null;
   return `Handed in ${found.item.assessment.name} later than ${percentAtLeast(found.value)} of the class`;
+}
+
+function workOnDueDay(bag: Bag, profile: ClassProfile): string | null {
+  const found = mostOf(bag, profile, (mark, item) =>
+    daysBehindClass(mark, item) >= 0 && mark.submittedDay === item.assessment.dueDay ? item.weight : 0,
+  );
+  return found && `Left ${found.item.assessment.name} until the day it was due`;
 }
 
 function earlyWork(bag: Bag, profile: ClassProfile): string | null {

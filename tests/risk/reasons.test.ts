@@ -9,12 +9,12 @@ import { reasonsFor } from "../../shared/risk/reasons.ts";
 import { rewind } from "../../shared/risk/rewind.ts";
 import { attributionsOf, createScorer, risksIn } from "../../shared/risk/score.ts";
 import { STARTER_MODEL } from "../../shared/risk/starter.ts";
-import { CONCERNS, STRENGTHS } from "../../shared/risk/statements.ts";
+import { CONCERNS, SLIGHT_CONCERN, STRENGTHS } from "../../shared/risk/statements.ts";
 import { trainAndValidate } from "../../shared/risk/train.ts";
 import { logit } from "../../shared/stats/log-odds.ts";
 import { mean, sum } from "../../shared/stats/summary.ts";
 import { assessment, enrolment, mark, offering } from "../helpers/offerings.ts";
-import { estimates, finished, risks } from "./classes.ts";
+import { estimates, finished, gradebook, risks } from "./classes.ts";
 
 const history = [2020, 2021].map((year) => finished(year));
 const { model, baselines } = await trainAndValidate(history, { seed: 1, baselines: ["trees", "logistic"] });
@@ -62,13 +62,46 @@ test("bands follow the risk, and students in the high band have reasons", () => 
 
 test("a student at risk for whom no topic counts for much is still told one true concern", () => {
   const profile = profileClass(running);
-  const concernsOf = (bag) => Object.values(CONCERNS).flatMap((say) => say(bag, profile) ?? []);
+  const concernsOf = (bag) => [...Object.values(CONCERNS), SLIGHT_CONCERN].flatMap((say) => say(bag, profile) ?? []);
   const slight = { columns: new Float64Array(model.columns.length).fill(0.001) };
   const [some, none] = [true, false].map((has) => running.bags.filter((bag) => concernsOf(bag).length > 0 === has));
   expect(Math.min(some.length, none.length)).toBeGreaterThan(0);
   for (const bag of some)
     expect(reasonsFor(bag, profile, slight, "raises")).toEqual([expect.toBeOneOf(concernsOf(bag))]);
   for (const bag of none) expect(reasonsFor(bag, profile, slight, "raises")).toEqual([]);
+});
+
+test("the best of a weak class is told their weakest mark", () => {
+  const weakClass = gradebook([[45, 42], ...Array(9).fill([38, 36])]);
+  expect(estimates(STARTER_MODEL, weakClass)[0]).toMatchObject({
+    band: "medium",
+    reasons: ["Scored 42 out of 100 on Item 1"],
+  });
+});
+
+test("missing work comes before a mark just under the class's, though the grade carries most of its effect", () => {
+  const cohort = gradebook([[60, null, null, null], ...Array(20).fill([65, 65, 65, 65])]);
+  const columns = new Float64Array(model.columns.length).fill(0.02).with(model.columns.indexOf("grade"), 2);
+  const [first] = reasonsFor(cohort.bags[0], profileClass(cohort), { columns }, "raises");
+  expect(first).toMatch(/^Has no mark recorded for Item/);
+});
+
+test("a blank for extra credit changes no score", () => {
+  const marks = [
+    [8, 8],
+    [6, 7],
+    [9, 9],
+    [5, 7],
+    [7, 6],
+    [8, 9],
+  ];
+  const bonus = (at) => ({ max: at === 2 ? 0 : 10 });
+  const withBonus = gradebook(
+    marks.map((row, at) => [...row, at === 0 ? null : 2]),
+    bonus,
+  );
+  const [own, plain] = [withBonus, gradebook(marks, bonus)].map((cohort) => estimates(STARTER_MODEL, cohort)[0]);
+  expect(own).toEqual({ ...plain, risk: expect.closeTo(plain.risk, 6) });
 });
 
 const TODAY = 40;
@@ -133,6 +166,7 @@ function claimsAbout(bag, { bags, recordsSubmissions }) {
         +share + 0.5,
         100 * classMean((other) => Number((on(other, name)?.submittedDay ?? 99) < on(bag, name).submittedDay)),
       ),
+    "Left (W[023]) until the day it was due": (name) => lateBy(name) === 0,
     "Has no activity recorded on the course site": () => bag.activity.days.length === 0,
     "Was last active on the course site (\\d+) days ago": (days) => bag.activity.days.at(-1) === TODAY - days,
     "Was active on the course site on (\\d+) of the last 28 days, against a class average of (\\d+)": (days, usual) =>
@@ -160,7 +194,7 @@ test("everything that can be said of a student is true of their record", async (
     const profile = profileClass(cohort);
     for (const bag of cohort.bags) {
       const claims = Object.entries(claimsAbout(bag, cohort));
-      for (const say of [...Object.values(CONCERNS), ...Object.values(STRENGTHS)]) {
+      for (const say of [...Object.values(CONCERNS), ...Object.values(STRENGTHS), SLIGHT_CONCERN]) {
         const statement = say(bag, profile);
         if (statement === null) continue;
         const [form, isTrue] = claims.find(([words]) => new RegExp(`^${words}$`).test(statement)) ?? [];
@@ -170,7 +204,7 @@ test("everything that can be said of a student is true of their record", async (
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 150 });
-  expect(heard.size).toBe(14);
+  expect(heard.size).toBe(15);
 });
 
 test("serving imports no training code", async () => {
