@@ -39,7 +39,11 @@ type Fit = { data: TrainingSet; inputs: Inputs; graph: Graph; settings: Attentio
 /** With fewer groups than this, the validation loss is too noisy to stop on. */
 const MIN_VALIDATION_GROUPS = 20;
 
-export function splitByGroup({ labels, groups }: TrainingSet, share: number, random: Random) {
+export function splitByGroup(
+  { labels, groups }: TrainingSet,
+  share: number,
+  random: Random,
+): { training: Int32Array; validation: Int32Array } {
   const rows = Int32Array.from(labels.keys());
   const groupOf = groups ?? rows;
   const distinct = shuffled(new Set(groupOf), random);

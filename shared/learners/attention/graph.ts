@@ -8,7 +8,12 @@ import type { Batch } from "./batch.ts";
 import type { Layers } from "./model.ts";
 import { LAYER_NAMES, mapLayers, type Shapes, sliceLayers } from "./weights.ts";
 
-function forward(tf: TensorFlow, layers: Layers<Tensor>, batch: Batch) {
+type Activations = Record<
+  "features" | "instances" | "embedding" | "content" | "gate" | "gated" | "attention" | "pooled" | "hidden" | "logits",
+  Tensor
+>;
+
+function forward(tf: TensorFlow, layers: Layers<Tensor>, batch: Batch): Activations {
   const { size, width } = batch;
   const features = tf.tensor(batch.features, [size, layers.flat.shape[0]!]);
   const instances = tf.tensor(batch.instances, [batch.ownerOf.length, layers.embed.shape[0]!]);
@@ -29,10 +34,14 @@ function forward(tf: TensorFlow, layers: Layers<Tensor>, batch: Batch) {
   return { features, instances, embedding, content, gate, gated, attention, pooled, hidden, logits };
 }
 
-type Activations = ReturnType<typeof forward>;
-
 /** `dName` is the gradient of the loss with respect to `name`. */
-function backward(tf: TensorFlow, layers: Layers<Tensor>, batch: Batch, pass: Activations, dLogits: Tensor) {
+function backward(
+  tf: TensorFlow,
+  layers: Layers<Tensor>,
+  batch: Batch,
+  pass: Activations,
+  dLogits: Tensor,
+): Layers<Tensor> {
   const { features, instances, embedding, content, gate, gated, attention, pooled, hidden } = pass;
   // WASM's matMul leaves its fast path when it is asked to transpose an operand itself.
   const toInput = (dOutput: Tensor, layer: Tensor) => tf.matMul(dOutput, tf.transpose(layer));
