@@ -8,7 +8,7 @@ const rows = [
   ["2014J", 56],
   ["2014B", 130],
 ].flatMap(([term, day]) => {
-  const [ours, peer] = race(5, [
+  const [ours, peer] = race(3, [
     () => timed([...EARLYMARK, "run", dataset("oulad"), "--replay", term!, "--as-of", day!, "--data", scratch()]),
     () => timed([PYTHON, PEER, dataset("oulad"), term!, day!, join(scratch(), "scores.parquet")]),
   ]);

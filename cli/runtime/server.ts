@@ -48,7 +48,7 @@ export async function startServer(
       : error;
   });
   const { port } = server.address() as AddressInfo;
-  server.on("request", getRequestListener(siteOf(platform, port, consoleFolder).fetch));
+  server.on("request", getRequestListener(siteOf(platform, port, consoleFolder)));
   // A file may be 5 GB.
   server.requestTimeout = 0;
 
@@ -72,7 +72,11 @@ export function untilInterrupted(): Promise<unknown> {
   return Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
 }
 
-function siteOf(platform: EmbeddedPlatform, port: number, consoleFolder: string): Hono {
+function siteOf(
+  platform: EmbeddedPlatform,
+  port: number,
+  consoleFolder: string,
+): (request: Request) => Response | Promise<Response> {
   const hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
   const api = createApi({
     platform,
@@ -80,18 +84,20 @@ function siteOf(platform: EmbeddedPlatform, port: number, consoleFolder: string)
     hasKeys: true,
     onError: (error) => console.error(`A request failed: ${error.stack}`),
   });
-  return new Hono()
-    .use(async (context, next) => {
-      // Any web page can send requests to 127.0.0.1, and can point a name of its own at it.
-      const host = context.req.header("host") ?? "";
-      const origin = context.req.header("origin") ?? `http://${host}`;
-      if (hosts.includes(host) && origin === `http://${host}`) return next();
-      return problemResponse(403, `This server answers only to http://${hosts[0]}, and to no other site's pages.`);
-    })
+  const rest = new Hono()
     .post("/uploads", (context) => platform.receiveUpload(context.req.raw))
-    .all("/v1/*", (context) => api.fetch(context.req.raw))
     .use(secureHeaders({ contentSecurityPolicy: CONSOLE_POLICY, strictTransportSecurity: false }))
     .get("/config.json", (context) => context.json({ apiUrl: "" }))
     .get("*", serveStatic({ root: consoleFolder }))
     .notFound(() => problemResponse(404, "There is no such page. The console is at /, and the API under /v1."));
+
+  return (request) => {
+    // Any web page can send requests to 127.0.0.1, and can point a name of its own at it.
+    const host = request.headers.get("host") ?? "";
+    const origin = `http://${host}`;
+    if (!hosts.includes(host) || (request.headers.get("origin") ?? origin) !== origin) {
+      return problemResponse(403, `This server answers only to http://${hosts[0]}, and to no other site's pages.`);
+    }
+    return (request.url.startsWith("/v1/", origin.length) ? api : rest).fetch(request);
+  };
 }

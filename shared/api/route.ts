@@ -13,6 +13,8 @@ export type ApiEnv = {
     cache: Cache;
     /** For the audit log, which finds students in JSON by itself but not in HTML. */
     namedInPage?: string[];
+    /** The answer's text, where its route has noted it. */
+    json?: string;
   };
 };
 export type Api = OpenAPIHono<ApiEnv>;
@@ -35,7 +37,7 @@ export function needs(role: Role): { description: string; middleware: Middleware
   return {
     description: `Needs the ${role} role or a higher one.`,
     async middleware(context, next) {
-      if (!allows(context.var.caller.role, role)) throw new ApiError(403, `This needs the ${role} role.`);
+      if (!allows(context.get("caller").role, role)) throw new ApiError(403, `This needs the ${role} role.`);
       await next();
     },
   };

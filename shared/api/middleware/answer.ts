@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { unescape as decodePercents } from "node:querystring";
-import type { Context, MiddlewareHandler } from "hono";
+import type { Context, MiddlewareHandler, TypedResponse } from "hono";
 import { routePath } from "hono/route";
 import { logAccess } from "../../storage/access-log.ts";
 import type { ApiEnv } from "../route.ts";
@@ -19,7 +19,7 @@ export const finishAnswer: MiddlewareHandler<ApiEnv> = async (context, next) => 
   if (status >= 300) return;
   const isRead = ["GET", "HEAD"].includes(context.req.method);
   const sent = Object.fromEntries(headers);
-  const body = await context.res.text();
+  const body = context.get("json") ?? (await context.res.text());
   await log(context, body, isRead);
 
   sent["cache-control"] = "no-store";
@@ -33,15 +33,22 @@ export const finishAnswer: MiddlewareHandler<ApiEnv> = async (context, next) => 
   });
 };
 
+/** `context.json` for a busy route. It spares reading the text back out of the response, a tenth of a small request. */
+export function quickJson<Value>(context: Context<ApiEnv>, value: Value): Response & TypedResponse<Value, 200, "json"> {
+  const text = JSON.stringify(value);
+  context.set("json", text);
+  return context.body(text, 200, { "content-type": "application/json" }) as never;
+}
+
 async function log(context: Context<ApiEnv>, body: string, isRead: boolean): Promise<void> {
   const route = routePath(context, -1);
   const isOfStudent = route.startsWith(STUDENT_ROUTE);
   const students = isOfStudent
     ? [decodePercents(new URL(context.req.url).pathname.split("/")[3]!)]
-    : (context.var.namedInPage ?? Array.from(body.matchAll(STUDENT_FIELD), ([, id]) => JSON.parse(id!) as string));
+    : (context.get("namedInPage") ?? Array.from(body.matchAll(STUDENT_FIELD), ([, id]) => JSON.parse(id!) as string));
   if (isRead && students.length === 0) return;
 
-  const { store, caller } = context.var;
+  const caller = context.get("caller");
   const action = `${context.req.method} ${route.includes("/students/") ? route : context.req.path}`;
-  await logAccess(store, { actor: caller.id, role: caller.role, action }, students);
+  await logAccess(context.get("store"), { actor: caller.id, role: caller.role, action }, students);
 }

@@ -17,7 +17,7 @@ export function rateLimit(rates: Rates): MiddlewareHandler<ApiEnv> {
       windowEnd = performance.now() + 1000;
     }
     const kind = ["GET", "HEAD"].includes(context.req.method) ? "reads" : "writes";
-    const counter = `${kind} ${context.var.caller.id}`;
+    const counter = `${kind} ${context.get("caller").id}`;
     const count = (counts.get(counter) ?? 0) + 1;
     counts.set(counter, count);
     if (count <= rates[kind]) return next();

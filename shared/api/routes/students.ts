@@ -1,5 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { historyOrder, readStudentScores } from "../../storage/scores.ts";
+import { quickJson } from "../middleware/answer.ts";
 import { pageAfter, pageOf, pageQuery } from "../paging.ts";
 import { ApiError } from "../problem.ts";
 import { type Api, json, needs, PROBLEMS, studentParams } from "../route.ts";
@@ -25,13 +26,13 @@ const studentScores = createRoute({
 
 export function studentRoutes(api: Api): void {
   api.openapi(studentScores, async (context) => {
-    const served = await readStudentScores(context.var.store, context.req.valid("param").id);
+    const served = await readStudentScores(context.get("store"), context.req.valid("param").id);
     if (served.length === 0) throw new ApiError(404, "No score has been served for this student.");
     const scores = served.map(({ score, scoreSet, offering }) => ({
       ...score,
       stale: isStale(offering, scoreSet),
       current: scoreSet === offering.scores?.id,
     }));
-    return context.json(pageAfter(scores, historyOrder, context.req.valid("query")), 200);
+    return quickJson(context, pageAfter(scores, historyOrder, context.req.valid("query")));
   });
 }

@@ -1,6 +1,6 @@
 /**
  * The quick way through a click table, which is a hundred times the size of the others. Its cells are short codes and
- * whole numbers, so they are summed straight from the bytes, in a third of the time that DuckDB takes. It gives up at
+ * whole numbers, so they are summed straight from the bytes. It gives up at
  * anything else: the table layer then reads the file more slowly, and can name the row.
  */
 import { open } from "node:fs/promises";
@@ -68,18 +68,21 @@ function layoutOf({ sheet, headerRow, headings, separator }: OuladTable): Layout
 async function sumFile(path: string, layout: Layout): Promise<Sums | null> {
   await using file = await open(path);
   const sums: Sums = { rows: 0, students: new Map() };
-  const bytes = Buffer.alloc(CHUNK_BYTES + 1);
-  for (let position = 0; ; ) {
-    let { bytesRead } = await file.read(bytes, 0, CHUNK_BYTES, position);
+  // The next chunk is read, on another core, while this one is summed.
+  const buffers = [Buffer.alloc(CHUNK_BYTES + 1), Buffer.alloc(CHUNK_BYTES + 1)];
+  const readAt = (position: number) => file.read(buffers.reverse()[0]!, 0, CHUNK_BYTES, position);
+  for (let position = 0, next = readAt(0); ; ) {
+    let { buffer: bytes, bytesRead } = await next;
     const isLast = bytesRead < CHUNK_BYTES;
     if (isLast) bytes[bytesRead++] = LF;
     const start = position === 0 ? bytes.indexOf(LF) + 1 : 0;
     const end = bytes.lastIndexOf(LF, bytesRead - 1) + 1;
-    // What looks like the header would hold rows too, if their lines ended in CR alone.
-    if (bytes.subarray(0, Math.max(0, start - 2)).includes(CR)) return null;
-    if (end === 0 || !sumRows(bytes, start, end, layout, sums)) return null;
-    if (isLast) return sums;
     position += end;
+    if (!isLast) next = readAt(position);
+    // What looks like the header would hold rows too, if their lines ended in CR alone.
+    const isPlain = end > 0 && !bytes.subarray(0, Math.max(0, start - 2)).includes(CR);
+    if (!isPlain || !sumRows(bytes, start, end, layout, sums)) return next.then(() => null);
+    if (isLast) return sums;
   }
 }
 

@@ -16,6 +16,7 @@ export function sqliteTable(database: DatabaseSync): Table {
     "INSERT INTO rows VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET version = excluded.version, value = excluded.value",
   );
   const remove = database.prepare("DELETE FROM rows WHERE partition = ? AND sort = ?");
+  const whole = database.prepare("SELECT sort, version, value FROM rows WHERE partition = ? ORDER BY sort");
   // No UTF-8 text holds the byte FF, so it ends the range of a prefix. One bound a side lets SQLite seek to a cursor.
   const ascending = database.prepare(`
     SELECT sort, version, value FROM rows
@@ -52,7 +53,8 @@ export function sqliteTable(database: DatabaseSync): Table {
       });
     },
 
-    async query<Value>(partition: string, range: RowRange = {}) {
+    async query<Value>(partition: string, range?: RowRange) {
+      if (range === undefined) return (whole.all(partition) as StoredRow[]).map((row) => rowOf<Value>(partition, row));
       const bounds = { partition, prefix: range.prefix ?? "", after: range.after ?? null, limit: range.limit ?? -1 };
       const stored = (range.descending ? descending : ascending).all(bounds) as StoredRow[];
       return stored.map((row) => rowOf<Value>(partition, row));
