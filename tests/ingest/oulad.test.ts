@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { SPLIT_ABOVE_BYTES } from "../../shared/ingest/oulad/click-sums.ts";
 import { folderOf, read, rulesIn, sample } from "../helpers/gradebooks.ts";
 import { zipOf } from "../helpers/zip.ts";
 
@@ -109,15 +110,23 @@ test("the quick way through a click table agrees with the table layer, which a t
   );
 });
 
-test("a click table of several megabytes loses no row where its chunks meet", async () => {
-  const rows = Array.from({ length: 90_000 }, (_, at) => `ZZZ,2014J,910000${1 + (at % 3)},${at},${200 - (at % 7)},2\n`);
-  const header = original["studentVle.csv"].split("\n")[0];
+test.each([90_000, 1_200_000])(
+  "a click table of %i rows loses none where its chunks or its halves meet",
+  async (length) => {
+    const rows = Array.from({ length }, (_, at) => `ZZZ,2014J,910000${1 + (at % 3)},${at},${200 - (at % 7)},2\n`);
+    const header = original["studentVle.csv"].split("\n")[0];
 
-  const { offerings } = await read({ ...withoutClicks, "studentVle.csv": `${header}\n${rows.join("")}` });
+    expect(rows.join("").length > SPLIT_ABOVE_BYTES).toBe(length > 90_000);
 
-  const { days, clicks } = offerings[0].enrolments[0].activity;
-  expect([days, clicks.reduce((sum, each) => sum + each)]).toEqual([[194, 195, 196, 197, 198, 199, 200], 60_000]);
-});
+    const { offerings } = await read({ ...withoutClicks, "studentVle.csv": `${header}\n${rows.join("")}` });
+
+    const { days, clicks } = offerings[0].enrolments[0].activity;
+    expect([days, clicks.reduce((sum, each) => sum + each)]).toEqual([
+      [194, 195, 196, 197, 198, 199, 200],
+      (2 * length) / 3,
+    ]);
+  },
+);
 
 describe("a fault", () => {
   test.each([
