@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpus, totalmem } from "node:os";
 import { join } from "node:path";
 
-const BENCHMARKS = ["run", "commands", "api", "gradebooks", "clicks", "studies", "scale", "stages"];
+const BENCHMARKS = ["run", "commands", "api", "start-up", "gradebooks", "clicks", "studies", "scale", "stages"];
 
 console.log(
   `${cpus().length} cores of ${cpus()[0]!.model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}\n`,

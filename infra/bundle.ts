@@ -36,7 +36,7 @@ export function handlerCode(name: string): Code {
   });
 }
 
-function writeBundle(entryPoints: Record<string, string>, folder: string, splitting = true): void {
+export function writeBundle(entryPoints: Record<string, string>, folder: string, splitting = true): void {
   const { outputFiles, metafile } = buildSync({
     absWorkingDir: ROOT,
     entryPoints,
