@@ -1,8 +1,10 @@
 /** Deletes what nothing has named for a week. Weekly snapshots and served history are always named. */
+
 import { ANSWER_LIFETIME_MS } from "../storage/answers.ts";
 import { collection } from "../storage/collection.ts";
 import { folderOf, inventoryOf, type Kind, prefixOf } from "../storage/inventory.ts";
 import { dataKeys, UPLOAD_RETENTION_DAYS } from "../storage/keys.ts";
+import { everyEntry } from "../storage/parts.ts";
 import { CURRENT } from "../storage/records.ts";
 import { removeScoreSet } from "../storage/scores.ts";
 import type { Store } from "../storage/store.ts";
@@ -54,9 +56,10 @@ async function removeUnused(store: Store): Promise<void> {
   for (const mark of marked.keys()) await marks.delete(mark);
 }
 
-async function readInUse({ records }: Store): Promise<Record<Kind, Set<string | null | undefined>>> {
+async function readInUse(store: Store): Promise<Record<Kind, Set<string | null | undefined>>> {
+  const { records } = store;
   const [entries, revisions, offerings, serving, pin] = await Promise.all([
-    records.brought.list(),
+    everyEntry(store),
     records.revisions.list(),
     records.offerings.list(),
     records.serving.get(CURRENT),

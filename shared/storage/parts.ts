@@ -53,3 +53,9 @@ export async function writeEntries({ records }: Store, entries: Entry[]): Promis
   await records.brought.putMany(entries.map((entry) => [broughtId(entry), entry]));
   await records.entries.putMany(entries.map((entry) => [entryId(entry), entry]));
 }
+
+/** From both lists, since a write that races a removal can leave an entry in only one. */
+export async function everyEntry({ records }: Store): Promise<Entry[]> {
+  const entries = [...(await records.brought.list()), ...(await records.entries.list())];
+  return [...new Map(entries.map((entry) => [entryId(entry), entry])).values()];
+}

@@ -16,7 +16,7 @@ for (let seed = first; seed < first + count; seed++) {
     totals.failed++;
     console.log(`Seed ${seed}: ${error.message.slice(0, 1500)}\n`);
   }
-  if (++totals.schedules % 500 === 0) console.error(`${totals.schedules} schedules, ${totals.failed} failed`);
+  if (++totals.schedules % 250 === 0) console.error(`${totals.schedules} schedules, ${totals.failed} failed`);
 }
 console.log(totals);
 process.exitCode = totals.failed > 0 ? 1 : 0;

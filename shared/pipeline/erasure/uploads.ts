@@ -8,7 +8,15 @@ import { inventoryOf } from "../../storage/inventory.ts";
 import { dataKeys } from "../../storage/keys.ts";
 import { readStored } from "../../storage/objects.ts";
 import { decodeParquet } from "../../storage/parquet.ts";
-import { broughtId, entryId, entryKey, readStoredPart, writeEntries, writePart } from "../../storage/parts.ts";
+import {
+  broughtId,
+  entryId,
+  entryKey,
+  everyEntry,
+  readStoredPart,
+  writeEntries,
+  writePart,
+} from "../../storage/parts.ts";
 import { readOffering, readOutline, writeBags, writeOffering } from "../../storage/revisions.ts";
 import type { Store } from "../../storage/store.ts";
 import type { Entry, Revision } from "../../storage/upload-records.ts";
@@ -67,7 +75,7 @@ async function mustGo(store: Store, id: string, files: Set<string>, isErased: Is
 export async function adoptReplacements(store: Store, { parts, revisions }: Replacements): Promise<void> {
   const { records } = store;
   const replaced = (revision: Revision): Revision => ({ ...revision, ...revisions.get(revision.id) });
-  for (const entry of await records.brought.list()) {
+  for (const entry of await everyEntry(store)) {
     const next: Entry =
       entry.kind === "whole"
         ? { ...entry, revision: replaced(entry.revision) }
