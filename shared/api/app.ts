@@ -5,6 +5,7 @@ import { HTTPException } from "hono/http-exception";
 import { InputError } from "../domain/errors.ts";
 import type { Platform } from "../platform/ports.ts";
 import { requireFormat } from "../storage/format.ts";
+import { MissingFileError } from "../storage/objects.ts";
 import { type Store, storeOf } from "../storage/store.ts";
 import type { Identity } from "./access.ts";
 import { createCache } from "./cache.ts";
@@ -89,7 +90,13 @@ export function createApi({ platform, identify, onError, hasKeys, rates = DEFAUL
   for (const addRoutes of hasKeys ? [...ROUTES, keyRoutes] : ROUTES) addRoutes(api);
 
   api.notFound(() => problemResponse(404, "There is no such route. GET /v1/openapi.json lists them."));
-  api.onError((error) => {
+  const reread = new WeakSet<Request>();
+  api.onError((error, { req: { raw: request }, env }) => {
+    // An erasure can replace a file between a read of its pointer and of the file. The pointer has moved by then.
+    if (error instanceof MissingFileError && request.method === "GET" && !reread.has(request)) {
+      reread.add(request);
+      return api.fetch(request, env);
+    }
     if (error instanceof ApiError || error instanceof HTTPException)
       return problemResponse(error.status, error.message);
     if (error instanceof InputError) return problemResponse(400, error.message);

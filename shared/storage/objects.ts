@@ -3,6 +3,10 @@ import { ConflictError, type ObjectStore } from "../platform/ports.ts";
 
 const REMEDY = 'In a data folder, run "earlymark repair". On AWS, restore its last version.';
 
+export class MissingFileError extends Error {
+  override name = "MissingFileError";
+}
+
 /** Reads an object that a record points to. If it is lost or damaged, the error names it. */
 export async function readStored<Value>(
   store: ObjectStore,
@@ -10,7 +14,7 @@ export async function readStored<Value>(
   decode: (bytes: Uint8Array) => Value | Promise<Value>,
 ): Promise<Value> {
   const bytes = await store.get(key);
-  if (bytes === undefined) throw new Error(`The stored file ${key} is missing. ${REMEDY}`);
+  if (bytes === undefined) throw new MissingFileError(`The stored file ${key} is missing. ${REMEDY}`);
   try {
     return await decode(bytes);
   } catch (cause) {

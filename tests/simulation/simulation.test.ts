@@ -16,6 +16,10 @@ describe("under repeated, reordered and delayed events, crashes, throttling and 
     }
     expect(Math.min(...Object.values(met))).toBeGreaterThan(50);
   });
+
+  it.each([752, 5397])("so does schedule %i, in which an erasure races an upload or a reader", async (seed) => {
+    expect((await play(seed)).steps).toBeGreaterThan(0);
+  });
 });
 
 describe("the simulation catches a planted bug", () => {
