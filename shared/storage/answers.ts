@@ -1,6 +1,6 @@
 /** Answers to writes that carried an idempotency key, kept so that a retry gets the same one. */
 import { dataKeys } from "./keys.ts";
-import { encodeJson, wins } from "./objects.ts";
+import { decodeJson, encodeJson, wins } from "./objects.ts";
 import type { Store } from "./store.ts";
 
 export const ANSWER_LIFETIME_MS = 24 * 3_600_000;
@@ -16,7 +16,7 @@ export async function claimAnswer(store: Store, id: string, request: string): Pr
   for (;;) {
     const seen = await store.data.head(key);
     const bytes = seen && (await store.data.get(key));
-    const held: Claim | undefined = bytes && JSON.parse(new TextDecoder().decode(bytes));
+    const held = bytes && decodeJson<Claim>(bytes);
     if (held && Date.now() - held.at < (held.answer ? ANSWER_LIFETIME_MS : CLAIM_LIFETIME_MS)) return held;
     const claim: Claim = { request, at: Date.now(), answer: null };
     if (await wins(store.data.put(key, encodeJson(claim), seen?.etag ?? null))) return undefined;

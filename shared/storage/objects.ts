@@ -23,7 +23,11 @@ export async function readStored<Value>(
 }
 
 export function readJson<Value>(store: ObjectStore, key: string): Promise<Value> {
-  return readStored(store, key, (bytes) => JSON.parse(new TextDecoder().decode(bytes)));
+  return readStored(store, key, decodeJson<Value>);
+}
+
+export function decodeJson<Value>(bytes: Uint8Array): Value {
+  return JSON.parse(new TextDecoder().decode(bytes));
 }
 
 export function encodeJson(value: unknown): Uint8Array {

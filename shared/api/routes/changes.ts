@@ -4,7 +4,7 @@ import { compareText } from "../../domain/offering.ts";
 import { readSweeps } from "../../storage/erasures.ts";
 import { inventoryOf } from "../../storage/inventory.ts";
 import { dataKeys, digest, offeringId } from "../../storage/keys.ts";
-import { encodeJson, putOnce } from "../../storage/objects.ts";
+import { decodeJson, encodeJson, putOnce } from "../../storage/objects.ts";
 import type { OfferingRecord } from "../../storage/records.ts";
 import type { Store } from "../../storage/store.ts";
 import { type Cache, isStored } from "../cache.ts";
@@ -134,7 +134,7 @@ async function readMark(store: Store, mark: string): Promise<Sets> {
   if (mark === NOTHING) return {};
   const bytes = await store.data.get(dataKeys.feed(store.institution, mark));
   if (bytes === undefined) throw gone();
-  return JSON.parse(new TextDecoder().decode(bytes));
+  return decodeJson(bytes);
 }
 
 async function changesBetween(
